@@ -1,0 +1,81 @@
+"""What a reader takes and gives."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sunlit.records import Layout, Page, Part, PartKind, Record
+
+_LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A file, or a member of a container."""
+
+    name: str
+    data: bytes
+    format: str | None = None
+    """Set where the container knows it; otherwise the content and the name decide."""
+    charset: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    record: Record
+    members: Sequence[Item] = ()
+    layout: Layout | None = None
+
+
+def clean(text: str) -> str:
+    """One kind of line break, and nothing that could drive a terminal or upset a database."""
+    return _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+class Draft:
+    """Builds a record's text and its parts together, so that they cannot disagree."""
+
+    def __init__(self, format: str) -> None:
+        self.date: datetime | None = None
+        self.gaps: list[str] = []
+        self.warnings: list[str] = []
+        self._format = format
+        self._headers: dict[str, str] = {}
+        self._body: list[str] = []
+        self._hidden: dict[str, list[str]] = {}
+
+    def header(self, label: str, value: str) -> None:
+        if value := one_line(value):
+            self._headers[label] = value
+
+    def body(self, text: str) -> None:
+        if text := clean(text).rstrip():
+            self._body.append(text)
+
+    def hidden(self, label: str, text: str) -> None:
+        """Texts under one label form one part. The label is public if that part is included."""
+        if text := clean(text).strip():
+            self._hidden.setdefault(label, []).append(text)
+
+    def record(self, pages: tuple[Page, ...] = ()) -> Record:
+        sections = [(PartKind.HEADER, label, value) for label, value in self._headers.items()]
+        sections.append((PartKind.BODY, "", "\n\n".join(self._body)))
+        for label, texts in self._hidden.items():
+            sections.append((PartKind.HIDDEN, label, "\n".join(dict.fromkeys(texts))))
+        text = ""
+        parts: list[Part] = []
+        for kind, label, content in sections:
+            if kind is PartKind.HEADER:
+                text += f"\n{label}: " if text else f"{label}: "
+            elif parts:
+                text += "\n\n"
+            parts.append(Part(kind, len(text), len(text) + len(content), label))
+            text += content
+        gaps, warnings = tuple(dict.fromkeys(self.gaps)), tuple(dict.fromkeys(self.warnings))
+        return Record(text, tuple(parts), self._format, self.date, pages, gaps, warnings)

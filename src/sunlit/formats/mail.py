@@ -1,0 +1,136 @@
+"""Internet mail: one message, with its attachments as members."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from email import errors, message_from_bytes
+from email.header import decode_header
+from email.message import Message
+from email.policy import Compat32
+from email.utils import parsedate_to_datetime
+from mimetypes import guess_extension
+
+from sunlit.errors import Unreadable
+from sunlit.formats import html
+from sunlit.formats.items import Draft, Item, Reading
+from sunlit.formats.text import decode
+
+VISIBLE = ("From", "To", "Cc", "Date", "Subject")
+
+_SIGNS = {"from", "to", "subject", "date", "message-id", "received", "mime-version"}
+_TRANSPORT = re.compile(
+    rb"^(?:message-id|received|mime-version|return-path):", re.IGNORECASE | re.MULTILINE
+)
+_HEADER = re.compile(rb"[\w-]+:")
+_LOSSES: dict[type, str] = {
+    errors.CloseBoundaryNotFoundDefect: "The message is cut short.",
+    errors.StartBoundaryNotFoundDefect: "The message's parts cannot be told apart.",
+    errors.NoBoundaryInMultipartDefect: "The message's parts cannot be told apart.",
+    errors.InvalidBase64LengthDefect: "The encoding of one part is damaged.",
+    errors.InvalidBase64CharactersDefect: "The encoding of one part is damaged.",
+}
+
+
+class _AsWritten(Compat32):
+    """Leaves headers unparsed: the modern policy is slow, and raises on real ones."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value if value.isascii() else decode(value.encode("utf-8", "surrogateescape"))
+
+
+_POLICY = _AsWritten(mangle_from_=False, max_line_length=None)
+
+
+def is_mail(head: bytes) -> bool:
+    """A memo can open with From and To, so only transport headers tell by content."""
+    block = re.split(rb"\r?\n\r?\n", head, maxsplit=1)[0]
+    return bool(_HEADER.match(block) and _TRANSPORT.search(block))
+
+
+def read(item: Item) -> Reading:
+    message = message_from_bytes(item.data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_POLICY)
+    headers = [(name, _header_text(value)) for name, value in message.items()]
+    if not _SIGNS.intersection(name.lower() for name, _ in headers):
+        raise Unreadable("The message is damaged: it has no mail headers. Export it again.")
+    draft = Draft("mail")
+    for label in VISIBLE:
+        draft.header(label, ", ".join(value for name, value in headers if name.title() == label))
+    others = [
+        f"{name}: {value}" for name, value in headers if value and name.title() not in VISIBLE
+    ]
+    draft.hidden("Other headers", "\n".join(others))
+    draft.date = _date(message["Date"])
+    members: list[Item] = []
+    draft.body("\n\n".join(_bodies(message, draft, members)))
+    for part in message.walk():
+        draft.gaps += [_LOSSES[type(defect)] for defect in part.defects if type(defect) in _LOSSES]
+    return Reading(draft.record(), members)
+
+
+def _bodies(part: Message, draft: Draft, members: list[Item]) -> Iterator[str]:
+    """The texts that a mail program would show. Whatever else is there becomes a member."""
+    kind = part.get_content_type()
+    attached = part.get_content_disposition() == "attachment" or part.get_filename()
+    children = (
+        [child for child in part.get_payload() if isinstance(child, Message)]
+        if part.is_multipart()
+        else []
+    )
+    if kind in {"message/rfc822", "message/global"} and children:
+        members.append(Item(_name(part), children[0].as_bytes(policy=_POLICY), "mail"))
+    elif kind == "multipart/alternative" and children:
+        versions = ["\n\n".join(_bodies(child, draft, members)) for child in children]
+        shown = next((version for version in versions if version.strip()), "")
+        for version in versions:
+            if re.findall(r"\w+", version) != re.findall(r"\w+", shown):
+                draft.hidden("Other version of the body", version)
+        yield shown
+    elif part.get_content_maintype() == "message" and children:
+        yield from (child.as_string(policy=_POLICY) for child in children)
+    elif children:
+        for child in children:
+            yield from _bodies(child, draft, members)
+    elif attached or not kind.startswith(("text/plain", "text/html", "multipart/")):
+        members.append(Item(_name(part), _payload(part), charset=_charset(part)))
+    elif kind == "text/html":
+        yield html.visible_text(decode(_payload(part), _charset(part)), draft)
+    else:
+        yield decode(_payload(part), _charset(part))
+
+
+def _payload(part: Message) -> bytes:
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
+
+
+def _charset(part: Message) -> str | None:
+    # Mail programs write us-ascii by default, whatever the bytes are.
+    charset = part.get_content_charset()
+    return None if charset == "us-ascii" and not _payload(part).isascii() else charset
+
+
+def _name(part: Message) -> str:
+    name = _header_text(part.get_filename() or "")
+    return name or f"attachment{guess_extension(part.get_content_type()) or ''}"
+
+
+def _header_text(value: str) -> str:
+    if "=?" in value:
+        with suppress(errors.HeaderParseError, Unreadable):
+            value = "".join(_chunk_text(*chunk) for chunk in decode_header(value))
+    return " ".join(value.split())
+
+
+def _chunk_text(chunk: bytes | str, charset: str | None) -> str:
+    if isinstance(chunk, str):
+        return chunk
+    return decode(chunk, charset) if charset else chunk.decode("raw-unicode-escape", "replace")
+
+
+def _date(value: str | None) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(value or "")
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None

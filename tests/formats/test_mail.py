@@ -1,0 +1,92 @@
+from email import message_from_bytes, policy
+
+import pytest
+from support import mail, mailbox
+
+from sunlit.formats import Item, unpack
+from sunlit.records import PartKind
+
+
+def read(data, name="message.eml"):
+    [found] = unpack(Item(name, data))
+    return found.reading.record
+
+
+def test_only_five_headers_are_visible():
+    record = read(mail("Hello.", Bcc="quiet@example.org", Cc="cy@example.org"))
+    visible = [part.label for part in record.parts if part.kind is PartKind.HEADER]
+    assert visible == ["From", "To", "Cc", "Date", "Subject"]
+    assert "quiet@example.org" in record.texts(PartKind.HIDDEN)[0]
+    assert (record.body, record.date.year) == ("Hello.", 1998)
+
+
+def test_headers_that_the_standard_library_rejects_are_kept_as_written():
+    record = read(b"Message-ID: <>\nTo: a@\nDate: soon\n\nHello.")
+    assert (record.header("To"), record.header("Date"), record.date) == ("a@", "soon", None)
+
+
+@pytest.mark.parametrize("charset", [b"iso-8859-1", b"unknown-8bit", b"us-ascii"])
+def test_a_windows_apostrophe_survives(charset):
+    data = (
+        b"From: a@b\nContent-Type: text/plain; charset=%b\n\nAsk Mr O\x92Neil about it." % charset
+    )
+    assert read(data).body == "Ask Mr O’Neil about it."
+
+
+@pytest.mark.parametrize(
+    "subject",
+    ["Łódź Иван".encode(), b"=?utf-8?q?=C5=81=C3=B3d=C5=BA?= \xd0\x98\xd0\xb2\xd0\xb0\xd0\xbd"],
+)
+def test_subjects_are_decoded(subject):
+    assert read(b"Subject: %b\n\nHello." % subject).header("Subject") == "Łódź Иван"
+
+
+@pytest.mark.parametrize(
+    ("markup", "extra"), [("<p>Plain words.</p>", False), ("<p>Other words.</p>", True)]
+)
+def test_the_html_body_is_shown_when_it_differs(markup, extra):
+    message = message_from_bytes(mail("Plain words."), policy=policy.default)
+    message.add_alternative(markup, subtype="html")
+    record = read(message.as_bytes())
+    assert record.body == "Plain words."
+    assert (len(record.texts(PartKind.HIDDEN)) == 2) == ("Other words." in record.text) == extra
+
+
+def test_a_forwarded_message_is_a_member_with_members_of_its_own():
+    message = message_from_bytes(mail("See below."), policy=policy.default)
+    inner = mail("Inner.", attachments={"note.txt": "Deepest."})
+    message.add_attachment(message_from_bytes(inner, policy=policy.default), filename="old.eml")
+    [found] = unpack(Item("outer.eml", message.as_bytes()))
+    assert found.members[0].reading.record.body == "Inner."
+    assert found.members[0].members[0].reading.record.body == "Deepest."
+
+
+def test_a_truncated_message_says_so():
+    assert read(mail("Hello.", attachments={"a.txt": "word " * 200})[:-300]).gaps
+
+
+def test_a_body_line_does_not_split_a_mailbox():
+    box = mailbox(mail("He wrote:\n\nFrom the Minister: no.\n>From here on, yes."), mail("Next."))
+    first, second = unpack(Item("box", box))
+    assert first.reading.record.body == "He wrote:\n\nFrom the Minister: no.\nFrom here on, yes."
+    assert second.path == ("box", "2")
+
+
+def test_html_keeps_what_is_not_displayed_apart():
+    record = read(
+        b"<html><head><title>Draft</title><style>.x{display:none}</style></head><body>"
+        b"<h1>Notice</h1>"
+        b"<p>Ja<b>ne</b>  is <a href='http://intranet/x'>here</a>.<!-- remark --></p>"
+        b"<p class=x>classed</p><span hidden>marked</span><font color=white>pale</font>"
+        b"<script>code()</script><table><tr><td>a<td>b</table>",
+        "page",
+    )
+    assert record.body == "Notice\n\nJane is here.\n\na\tb"
+    hidden = " ".join(record.texts(PartKind.HIDDEN)).split()
+    assert sorted(hidden) == ["Draft", "classed", "http://intranet/x", "marked", "pale", "remark"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_is_read_in_any_usual_encoding(encoding):
+    text = "The fee for Renée’s café was £500."
+    assert read(f"{text}\r\nEnd.\r\n".encode(encoding), "note.txt").text == f"{text}\nEnd."
