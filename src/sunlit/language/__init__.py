@@ -1,0 +1,1 @@
+"""Words, and finding the same words again."""
