@@ -1,0 +1,1 @@
+"""What should be reviewed next, and how long will it take?"""
