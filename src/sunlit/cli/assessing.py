@@ -1,0 +1,27 @@
+"""Scoring the records."""
+
+from typing import Annotated
+
+import typer
+
+from sunlit.cli.app import Actor, CaseArgument, Json, Seed, command, opened
+from sunlit.cli.output import next_step, print_json, say
+from sunlit.wording import count
+
+
+@command("Plan")
+def assess(
+    case: CaseArgument,
+    classifier: Annotated[str, typer.Option(metavar="NAME", help="default or tc.")] = "default",
+    seed: Seed = 0,
+    actor: Actor = None,
+    json: Json = False,
+) -> None:
+    """Learn from labels and decisions, and score every record."""
+    with opened(case, actor) as workspace:
+        result = workspace.assess(classifier, seed=seed)
+    if json:
+        return print_json(result)
+    say(f"Scored {count(result.assessed, 'record')} and flagged {result.flagged:,}.")
+    say(f"The scores rest on: {result.basis}")
+    return next_step("see what to review first", "queue", case)

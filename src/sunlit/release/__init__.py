@@ -1,0 +1,1 @@
+"""From decided records to a package that is rebuilt, verified and renamed into place."""

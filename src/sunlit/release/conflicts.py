@@ -1,0 +1,250 @@
+"""Text that is withheld in one place and would be public in another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sunlit.language.folding import skeleton, word_spans, words
+from sunlit.language.passages import PASSAGE, PassageIndex, shingles
+from sunlit.language.phrases import Phrases
+from sunlit.language.prose import prose, prose_words
+from sunlit.records import Entry, PartKind, Place, Span
+from sunlit.release.blockers import Blocker, blocker_id
+from sunlit.wording import some
+
+SHORTEST_BODY = 4
+"""A withheld body of fewer words, such as "Thanks, will do", is nobody's secret."""
+BOILERPLATE_SUBJECTS = 3
+
+_REPLY = re.compile(r"^(?:\s*(?:re|fwd?)\s*:)+", re.IGNORECASE)
+_GAP = "\N{FULL BLOCK}"
+
+
+@dataclass(frozen=True, slots=True)
+class Outgoing:
+    """Text that is or will be public, at the offsets that it has in its record."""
+
+    entry: Entry
+    text: str
+    kind: str = "released"
+    """Or `description`, or `published` when an earlier release has already made it public."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Withheld:
+    entry: Entry
+    span: Span
+
+    @property
+    def text(self) -> str:
+        return self.entry.record.text[self.span.start : self.span.end]
+
+
+@dataclass(slots=True)
+class _Shared:
+    """One passage, and everywhere that it stands."""
+
+    text: str
+    sources: list[_Withheld]
+    covers: set[str]
+    places: list[tuple[Outgoing, Span]] = field(default_factory=list)
+    boilerplate: bool = False
+
+
+def masked(text: str, shown: Iterable[Span]) -> str:
+    """`text` with all but `shown` blanked, and a mark to keep apart the words around a gap."""
+    pieces, end = [], 0
+    for span in shown:
+        pieces += [_GAP.ljust(span.start - end) * (span.start > end), text[span.start : span.end]]
+        end = span.end
+    return "".join(pieces)
+
+
+def outgoing(entries: Iterable[Entry]) -> Iterator[Outgoing]:
+    for entry in entries:
+        if entry.opened:
+            yield Outgoing(entry, masked(entry.record.text, entry.shown()))
+        if entry.decision and entry.decision.description:
+            yield Outgoing(entry, entry.decision.description, "description")
+
+
+def find_conflicts(entries: Sequence[Entry], public: Iterable[Outgoing]) -> list[Blocker]:
+    """One blocker for each passage or phrase that `entries` withhold and `public` shows."""
+    sought = _Sought(entries)
+    passages: dict[tuple[str, bytes], _Shared] = {}
+    phrases: dict[tuple[str, str], _Shared] = {}
+    for text in public:
+        sought.find_phrases(text, text.text, sought.redactions, phrases)
+        if sought.index or sought.bodies.sources:
+            said = prose(text.text)
+            sought.find_phrases(text, said, sought.bodies, phrases)
+            sought.find_passages(text, said, passages)
+    blockers = [_blocker(shared, "passage") for shared in _longest(passages.values())]
+    return blockers + [_blocker(shared, "phrase") for shared in phrases.values()]
+
+
+class _Short:
+    """Withheld texts that count only where they appear entire."""
+
+    def __init__(self, texts: Iterable[tuple[str, _Withheld]]) -> None:
+        grouped: defaultdict[str, list[_Withheld]] = defaultdict(list)
+        for text, source in texts:
+            grouped[" ".join(words(text))].append(source)
+        self.texts, self.sources = list(grouped), list(grouped.values())
+        self.phrases = Phrases(self.texts)
+
+
+class _Sought:
+    """All that is withheld, indexed."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._long: list[_Withheld] = []
+        windows: list[NDArray[np.uint64]] = []
+        redactions, bodies = [], []
+        for entry in entries:
+            for source, found in _long_texts(entry):
+                self._long.append(source)
+                windows.append(found)
+            for span in {Span(each.start, each.end) for each in entry.deletions}:
+                source = _Withheld(entry, span)
+                if len(found := shingles(prose_words(source.text))):
+                    self._long.append(source)
+                    windows.append(found)
+                else:
+                    redactions.append((source.text, source))
+            for part in entry.record.parts if entry.withheld else ():
+                source = _Withheld(entry, Span(part.start, part.end))
+                said = prose(source.text) if part.kind is PartKind.BODY else ""
+                if SHORTEST_BODY <= len(words(said)) < PASSAGE:
+                    bodies.append((said, source))
+        self.index = PassageIndex(windows)
+        self.redactions, self.bodies = _Short(redactions), _Short(bodies)
+
+    @staticmethod
+    def find_phrases(
+        public: Outgoing, text: str, short: _Short, found: dict[tuple[str, str], _Shared]
+    ) -> None:
+        for match in short.phrases.find(text):
+            if match.whole:
+                phrase, sources = short.texts[match.phrase], short.sources[match.phrase]
+                if (key := (public.kind, phrase)) not in found:
+                    quoted = public.text[match.span.start : match.span.end]
+                    found[key] = _Shared(quoted, sources, {_digest(phrase)})
+                found[key].places.append((public, match.span))
+                # A name can be harmless in one record and telling in the next.
+                found[key].covers.add(f"in {public.entry.version}")
+
+    def find_passages(
+        self, public: Outgoing, said: str, found: dict[tuple[str, bytes], _Shared]
+    ) -> None:
+        spoken = words(said)
+        runs = list(self.index.runs(shingles(spoken)))
+        spans = word_spans(said) if runs else []
+        for run in runs:
+            span = Span(spans[run.first].start, spans[run.last - 1].end)
+            if (key := (public.kind, run.windows.tobytes())) not in found:
+                firsts = range(run.first, run.last - PASSAGE + 1)
+                found[key] = _Shared(
+                    public.text[span.start : span.end],
+                    [self._long[source] for source in self.index.sources(run.windows)],
+                    {_digest(" ".join(spoken[first : first + PASSAGE])) for first in firsts},
+                )
+            found[key].places.append((public, span))
+
+
+def _long_texts(entry: Entry) -> Iterator[tuple[_Withheld, NDArray[np.uint64]]]:
+    """The windows of words that a decision withholds, leaving redactions aside."""
+    if entry.withheld:
+        for part in entry.record.parts:
+            if part.kind in {PartKind.BODY, PartKind.HIDDEN}:
+                source = _Withheld(entry, Span(part.start, part.end))
+                yield source, shingles(prose_words(source.text))
+    elif entry.opened:
+        for part in entry.hidden(included=False):
+            source = _Withheld(entry, Span(part.start, part.end))
+            if len(windows := shingles(prose_words(source.text))):
+                # Hidden text that the record also shows is no secret.
+                visible = masked(
+                    entry.record.text, [Span(s.start, s.end) for s in entry.sections()]
+                )
+                yield source, np.setdiff1d(windows, shingles(prose_words(visible)))
+
+
+def _longest(passages: Iterable[_Shared]) -> list[_Shared]:
+    """Fold each passage into a longer one that holds it whole, so that it is settled once."""
+    kept: list[_Shared] = []
+    holders: defaultdict[str, list[_Shared]] = defaultdict(list)
+    for shared in sorted(passages, key=lambda each: -len(each.covers)):
+        shared.boilerplate = _is_boilerplate(shared)
+        for longer in holders[min(shared.covers)]:
+            alike = (longer.boilerplate, longer.places[0][0].kind) == (
+                shared.boilerplate,
+                shared.places[0][0].kind,
+            )
+            if alike and shared.covers <= longer.covers:
+                longer.places += shared.places
+                break
+        else:
+            kept.append(shared)
+            for window in shared.covers:
+                holders[window].append(shared)
+    return kept
+
+
+def _is_boilerplate(shared: _Shared) -> bool:
+    entries = [public.entry for public, _ in shared.places]
+    subjects = {_subject(entry) for entry in entries}
+    passage = skeleton(prose(shared.text))
+    for source in shared.sources:
+        if len(subjects) >= BOILERPLATE_SUBJECTS:
+            break
+        if _subject(source.entry) not in subjects and passage in skeleton(prose(source.text)):
+            subjects.add(_subject(source.entry))
+    return len(subjects) >= BOILERPLATE_SUBJECTS
+
+
+def _subject(entry: Entry) -> str:
+    return skeleton(_REPLY.sub("", entry.record.title))
+
+
+def _blocker(shared: _Shared, kind: str) -> Blocker:
+    public = shared.places[0][0]
+    covers = {*shared.covers, public.kind}
+    if not shared.boilerplate:
+        covers |= {f"from {source.entry.version}" for source in shared.sources}
+    here = some(list(dict.fromkeys(each.entry.ref for each, _ in shared.places)))
+    there = some(list(dict.fromkeys(source.entry.ref for source in shared.sources)))
+    reason = f"A {kind} that is withheld in {there} "
+    if public.kind == "published":
+        kind, reason = "published", reason + f"has already been published in {here}."
+    elif public.kind == "description":
+        kind, reason = "description", reason + f"is in the public description of {here}."
+    elif shared.boilerplate:
+        kind = "boilerplate"
+        reason += (
+            f"would go out in {here}. It stands under several subjects, and may be boilerplate."
+        )
+    else:
+        reason += f"would go out in {here}."
+    places = [
+        Place(each.entry.ref, *span) for each, span in shared.places if each.kind == "released"
+    ]
+    return Blocker(
+        blocker_id(covers),
+        kind,
+        public.entry.ref,
+        reason,
+        shared.text,
+        tuple(dict.fromkeys(places)),
+        tuple(Place(source.entry.ref, *source.span) for source in shared.sources),
+        frozenset(covers),
+    )
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=8).hexdigest()

@@ -1,0 +1,173 @@
+"""Taking files in: finding them, reading them in parallel, and recording them batch by batch."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from time import monotonic
+
+from sqlalchemy import or_
+
+from sunlit.errors import BadInput, Unreadable
+from sunlit.formats import Found, Item, Reading, split, unpack
+from sunlit.formats.files import walk
+from sunlit.formats.rows import read_rows
+from sunlit.records import Record
+from sunlit.release.folders import NOT_PUBLIC, flush_to_disk
+from sunlit.workers import spread
+from sunlit.workspace import searching
+from sunlit.workspace.case import DATABASE, Case, PathLike, Role, listed
+from sunlit.workspace.lookup import READABLE, among, catalogue
+from sunlit.workspace.originals import Originals
+from sunlit.workspace.receiving import Arrival, Ingested, receive
+from sunlit.workspace.tables import readings, records
+from sunlit.workspace.versions import store
+
+LARGEST = 2**30
+"""The most bytes in one file. A mailbox may be any size, since it is read a message at a time."""
+
+_BATCH, _BATCH_BYTES, _BATCH_SECONDS = 1000, 64 * 2**20, 5
+
+
+@dataclass(frozen=True, slots=True)
+class _Job:
+    path: str
+    """The ref that it should have."""
+    item: Item
+    row: bool = False
+    refusal: str | None = None
+
+
+def ingest(
+    case: Case,
+    *paths: PathLike | Iterable[PathLike],
+    public: bool = False,
+    rows: bool = False,
+    scheme: PathLike | None = None,
+) -> Ingested:
+    """Add files and folders for review, or with `public` as what is already known.
+
+    With `rows`, each file is a table whose rows (`ref`, `text`) are the records. What has been
+    received before is passed over, so running this again finishes an interrupted ingest.
+    """
+    case.require(Role.APPROVER)
+    files = _files([Path(path) for path in listed(*paths)], public)
+    if rows:
+        table = [row for _, path in files for row in read_rows(path)]
+        jobs: Iterable[_Job] = (_Job(ref, Item("", text.encode()), row=True) for ref, text in table)
+        jobs = case.track(jobs, "Reading rows", len(table))
+    else:
+        jobs = (
+            job for file in case.track(files, "Reading files", len(files)) for job in _jobs(*file)
+        )
+    case.create(scheme)
+    total = Ingested()
+    arrivals = spread(partial(_read, case.originals, public), _unseen(case, jobs, public))
+    for batch in _batches(arrivals):
+        flush_to_disk()
+        with case.change("ingest", Role.APPROVER) as change:
+            total += receive(change, batch, public)
+    searching.catch_up(case)
+    return total
+
+
+def _files(paths: list[Path], public: bool) -> list[tuple[str, Path]]:
+    def is_workspace(folder: Path) -> bool:
+        if public and (folder / NOT_PUBLIC).exists():
+            raise BadInput(f"{folder} holds withheld material, and cannot be ingested as public.")
+        return (folder / DATABASE).exists()
+
+    for path in paths:
+        if any(map(is_workspace, [path.resolve(), *path.resolve().parents])):
+            raise BadInput(f"{path} is part of a workspace. Name the files that you received.")
+    files = [file for path in paths for file in walk(path, is_workspace)]
+    if not files:
+        raise BadInput("There are no files to ingest. Name a file, or a folder that holds some.")
+    return files
+
+
+def _jobs(ref: str, path: Path) -> Iterator[_Job]:
+    name = ref.rpartition("/")[2]
+    try:
+        if not path.is_file():
+            raise Unreadable("It is a broken link or a device, not a file.")
+        if (members := split(path)) is None:
+            if path.stat().st_size > LARGEST:
+                raise Unreadable(f"It is larger than {LARGEST // 2**30} GiB. Split it.")
+            yield _Job(ref, Item(name, path.read_bytes()))
+            return
+        member = None
+        for member in members:
+            yield _Job(f"{ref}#{member.name}", member)
+        if member is None:
+            raise Unreadable("It holds nothing.")
+    except Unreadable as error:
+        yield _Job(ref, Item(name, b""), refusal=str(error))
+    except OSError as error:
+        yield _Job(ref, Item(name, b""), refusal=f"It cannot be opened: {error.strerror}.")
+
+
+def _unseen(case: Case, jobs: Iterable[_Job], public: bool) -> Iterator[_Job]:
+    """Leave out what is already here with its whole family read in full."""
+    known = catalogue(records.c.path, readings.c.original, records.c.family)
+    known = known.where(records.c.public == public, records.c.parent.is_(None))
+    wanting = catalogue(records.c.family).where(or_(~READABLE, readings.c.partial))
+    for batch in _sized(jobs):
+        with case.reading() as connection:
+            rows = list(among(connection, known, records.c.path, (job.path for job in batch)))
+            again = among(connection, wanting, records.c.family, (row.family for row in rows))
+            families = {row.family for row in again}
+        done = {(row.path, row.original) for row in rows if row.family not in families}
+        for job in batch:
+            if not done or (job.path, sha256(job.item.data).hexdigest()) not in done:
+                yield job
+
+
+def _sized(jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
+    batch, size = [], 0
+    for job in jobs:
+        batch.append(job)
+        size += len(job.item.data)
+        if len(batch) >= _BATCH // 10 or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _read(originals: Originals, public: bool, job: _Job) -> list[Arrival]:
+    def arrival(path: str, found: Found) -> Arrival:
+        reading = found.reading or Reading(Record.of(""))
+        data = None if job.refusal else found.item.data
+        stored = store(
+            originals,
+            data,
+            reading.record,
+            public=public,
+            layout=reading.layout,
+            unreadable=found.reason,
+        )
+        members = tuple(arrival("#".join(member.path), member) for member in found.members)
+        return Arrival(path, found.item.name, stored, members)
+
+    if job.refusal:
+        items = [Found((), job.item, None, job.refusal)]
+    elif job.row:
+        items = [Found((), job.item, Reading(Record.of(job.item.data.decode())))]
+    else:
+        items = unpack(job.item)
+    return [arrival("#".join([job.path, *found.path[1:]]), found) for found in items]
+
+
+def _batches(arrivals: Iterable[list[Arrival]]) -> Iterator[list[Arrival]]:
+    """Large enough to be quick to commit, and frequent enough that little is lost to a crash."""
+    batch: list[Arrival] = []
+    since = monotonic()
+    for some in arrivals:
+        batch += some
+        if len(batch) >= _BATCH or monotonic() - since > _BATCH_SECONDS:
+            yield batch
+            batch, since = [], monotonic()
+    if batch:
+        yield batch

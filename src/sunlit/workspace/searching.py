@@ -1,0 +1,121 @@
+"""Full-text search. The index is derived, and catches up with the database when it is used."""
+
+import re
+from dataclasses import dataclass
+
+import tantivy
+from filelock import FileLock
+from sqlalchemy import func, select
+
+from sunlit.errors import BadInput
+from sunlit.language.folding import fold, words
+from sunlit.language.phrases import Phrases
+from sunlit.workspace.case import Case
+from sunlit.workspace.lookup import entries_numbered
+from sunlit.workspace.originals import write_whole
+from sunlit.workspace.tables import receipts, records, texts
+
+_CLAUSE = re.compile(r'(?<!\S)(-?)(?:["“”]([^"“”]*)["“”]?|(\S+))')
+_AROUND = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    ref: str
+    title: str
+    excerpt: str
+
+
+@dataclass(frozen=True, slots=True)
+class Hits:
+    records: tuple[Hit, ...]
+    total: int
+
+
+def search(case: Case, query: str, *, limit: int | None = None) -> Hits:
+    """Records that hold every word, best first; hidden parts and file names count.
+
+    `"a phrase"`, `-without`, `either OR other` and `prefix*` work as on the web.
+    """
+    numbers = matching(case, query)
+    sought = Phrases(
+        phrase or word
+        for minus, phrase, word in _CLAUSE.findall(query)
+        if not minus and word != "OR"
+    )
+    hits = []
+    with case.reading() as connection:
+        for entry in entries_numbered(connection, numbers[:limit]):
+            text = entry.record.text
+            start, end = next((match.span for match in sought.find(text)), (0, 0))
+            excerpt = " ".join(text[max(0, start - _AROUND) : end + _AROUND].split())
+            hits.append(Hit(entry.ref, entry.record.title, excerpt))
+    return Hits(tuple(hits), len(numbers))
+
+
+def matching(case: Case, query: str) -> list[int]:
+    """The numbers of the records that match, best first."""
+    index = catch_up(case)
+    searcher = index.searcher()
+    found = searcher.search(_parse(index.schema, query), max(1, searcher.num_docs), count=False)
+    numbers = searcher.fast_field_values("number", [address for _, address in found.hits])
+    ranked = sorted(zip((-score for score, _ in found.hits), numbers, strict=True))
+    return [int(number or 0) for _, number in ranked]
+
+
+def catch_up(case: Case) -> tantivy.Index:
+    (folder := case.derived / "search").mkdir(exist_ok=True)
+    schema = tantivy.SchemaBuilder()
+    schema.add_integer_field("number", indexed=True, fast=True)
+    schema.add_text_field("words", tokenizer_name="whitespace")
+    mark = folder / "receipt"
+    # tantivy allows one writer at a time.
+    with FileLock(case.derived / "search.lock"), case.reading() as connection:
+        index = tantivy.Index(schema.build(), str(folder))
+        indexed = int(mark.read_text() or 0) if mark.exists() else 0
+        newest = connection.scalar(select(func.max(receipts.c.id))) or 0
+        if newest > indexed:
+            changed = records.c.id.in_(select(receipts.c.record).where(receipts.c.id > indexed))
+            query = select(records.c.id, records.c.ref, texts.c.text).where(changed)
+            writer = index.writer(num_threads=1)
+            for number, ref, text in connection.execute(
+                query.join(texts, texts.c.version == records.c.version)
+            ):
+                writer.delete_documents_by_term("number", number)
+                writer.add_document(tantivy.Document(number=number, words=fold(f"{text} {ref}")))
+            writer.commit()
+            writer.wait_merging_threads()
+            write_whole(mark, str(newest).encode())
+            index.reload()
+    return index
+
+
+def _parse(schema: tantivy.Schema, query: str) -> tantivy.Query:
+    """Built from words, so that nothing a user types is taken for the engine's own syntax."""
+    wanted: list[list[tantivy.Query]] = []
+    clauses, either = [], False
+    for minus, phrase, word in _CLAUSE.findall(query):
+        if word == "OR" and wanted:
+            either = True
+        elif terms := words(phrase or word):
+            clause = _clause(schema, terms, word.endswith("*"))
+            if minus:
+                clauses.append((tantivy.Occur.MustNot, clause))
+            elif either:
+                wanted[-1].append(clause)
+            else:
+                wanted.append([clause])
+            either = False
+    if not wanted:
+        raise BadInput("The search has no word to look for.")
+    clauses += [(tantivy.Occur.Must, tantivy.Query.disjunction_max_query(each)) for each in wanted]
+    return tantivy.Query.boolean_query(clauses)
+
+
+def _clause(schema: tantivy.Schema, terms: list[str], prefix: bool) -> tantivy.Query:
+    if len(terms) > 1:
+        phrase = tantivy.Query.phrase_prefix_query if prefix else tantivy.Query.phrase_query
+        return phrase(schema, "words", [*terms])
+    if prefix and terms[0].isalnum():
+        return tantivy.Query.regex_query(schema, "words", f"{terms[0]}.*")
+    return tantivy.Query.term_query(schema, "words", terms[0])

@@ -1,0 +1,57 @@
+import json
+import os
+from itertools import count
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import write
+from typer.testing import CliRunner
+
+from sunlit import Workspace
+from sunlit.cli import app
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_flush(monkeypatch):
+    """No test cuts the power, and flushing the whole disk is slow."""
+    monkeypatch.setattr(os, "sync", lambda: None)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    """A workspace that nothing has been ingested into yet."""
+    with Workspace(tmp_path / "case", actor="tester") as workspace:
+        yield workspace
+
+
+@pytest.fixture
+def ingest(workspace, tmp_path):
+    """Ingests files, given as a dictionary from name to content."""
+    transfers = count(1)
+
+    def ingest(files, **options):
+        return workspace.ingest(write(tmp_path / f"transfer{next(transfers)}", files), **options)
+
+    return ingest
+
+
+@pytest.fixture
+def sunlit():
+    """Runs a command and checks its exit status. Gives its JSON if asked for, or all it printed."""
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return json.loads(result.stdout) if "--json" in arguments and status != 2 else result.output
+
+    return run
