@@ -1,0 +1,1 @@
+"""Knowledge graphs: indexed triples, embeddings, link predictors and ranking measures."""

@@ -1,0 +1,1 @@
+"""Would these harmless records, with what is already public, give a secret away?"""
