@@ -69,8 +69,8 @@ def test_the_database_itself_guards_every_history_table(worked):
         "UPDATE events SET id = 5 WHERE id = 9",
         "DELETE FROM decisions WHERE event = 5; DELETE FROM events WHERE id = 5",
         "UPDATE decisions SET outcome = 'open'",
-        "INSERT INTO decisions SELECT 9, record, version, 'open', codes, reason, description, years,"
-        " event FROM decisions WHERE id = 2",
+        "INSERT INTO decisions SELECT 9, record, version, 'open', codes, reason, description,"
+        " years, event FROM decisions WHERE id = 2",
         "DELETE FROM deletions",
         "UPDATE texts SET text = 'Other words.'",
         "UPDATE records SET version = (SELECT min(version) FROM readings)",

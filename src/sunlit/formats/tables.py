@@ -110,9 +110,11 @@ def _sheets(path: Path, data: bytes) -> Iterator[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             yield enumerate(([_cell(value) for value in row] for row in rows), start=1)
     except CalamineError:
         raise BadInput(f"{path} is locked, damaged or not a spreadsheet.") from None
