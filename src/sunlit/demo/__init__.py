@@ -1,0 +1,1 @@
+"""The whole loop on the files of a department that does not exist."""
