@@ -1,0 +1,125 @@
+"""What the mosaic check takes and gives, whether a secret is a triple or a question."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sunlit.records import Place, Record, Span, Triple
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    question: str
+    answer: str
+
+
+Secret = Triple | Question
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A record as a reader has it, or would have it. Only what is `shown` counts."""
+
+    ref: str
+    record: Record
+    shown: tuple[Span, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A triple that was proposed for release as such, and not read from a record."""
+
+    triple: Triple
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """How much exposure a team tolerates."""
+
+    threshold: float = 0.5
+    margin: float = 0.05
+
+    def raised(self, public: float, exposure: float) -> bool:
+        """Whether the release adds enough for a cut to be proposed."""
+        # Rounded, since 0.25 - 0.2 exceeds 0.05 in floating point.
+        return round(exposure - public, 9) > self.margin
+
+    def blocks(self, public: float | None, exposure: float | None) -> bool:
+        if public is None or exposure is None:
+            return True
+        return exposure >= self.threshold and self.raised(public, exposure)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One step of an inference: a sentence, or a triple and the sentences that state it."""
+
+    text: str
+    public: bool
+    places: tuple[Place, ...] = ()
+    triple: Triple | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """How an evaluator reaches a secret."""
+
+    evaluator: str
+    links: tuple[Link, ...]
+    rule: str = ""
+    """The rule that the links follow, in words, if the evaluator has one."""
+    score: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """One evaluator's exposures, each from 0 to 1. They are None if it met a `failure`."""
+
+    evaluator: str
+    public: float | None = None
+    exposure: float | None = None
+    after: float | None = None
+    failure: str | None = None
+    """Never quotes a record or a secret."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    secret: Secret
+    public: float | None
+    """The exposure from public material alone; None if the secret could not be assessed."""
+    exposure: float | None
+    """With everything that is proposed for release."""
+    after: float | None
+    """Once all cuts are made."""
+    cut: tuple[Fact | Place, ...] = ()
+    evidence: tuple[Chain, ...] = ()
+    evaluators: tuple[Trial, ...] = ()
+    note: str = ""
+    """Why it was not assessed, or why no cut helps. Never quotes a record or a secret."""
+
+
+def finding(
+    secret: Secret,
+    trials: Iterable[Trial],
+    cut: Iterable[Fact | Place] = (),
+    evidence: Iterable[Chain] = (),
+    note: str = "",
+) -> Finding:
+    """The highest exposures over the evaluators. If any failed, the secret was not assessed."""
+    tried = tuple(trials)
+    failures = dict.fromkeys(trial.failure for trial in tried if trial.failure)
+    return Finding(
+        secret,
+        _highest([trial.public for trial in tried]),
+        _highest([trial.exposure for trial in tried]),
+        _highest([trial.after for trial in tried]),
+        tuple(cut),
+        tuple(evidence),
+        tried,
+        " ".join([*failures, note]).strip(),
+    )
+
+
+def _highest(exposures: list[float | None]) -> float | None:
+    known = [each for each in exposures if each is not None]
+    return max(known, default=None) if len(known) == len(exposures) else None

@@ -1,0 +1,50 @@
+"""The measures of Rollings and Oard (2025), which text and graphs share."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TypeVar
+
+T = TypeVar("T", bound=Hashable)
+
+_FUSION = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Measures:
+    """One evaluator's row of the paper's tables. Each exposure is a mean over the secrets."""
+
+    exposure: float
+    reducible: float
+    """What the evaluator's own best single redaction removes."""
+    irreducible: float
+    reducible_by_cuts: float
+    nominators: dict[str, float | None]
+    """The fraction of `reducible` that each other nominator removes."""
+
+
+def measure(
+    exposures: Sequence[float],
+    own: Sequence[float],
+    by_cuts: Sequence[float],
+    others: Mapping[str, Sequence[float]],
+) -> Measures:
+    """From each secret's exposure, and its drop under each way of redacting."""
+    exposure, reducible = fmean(exposures), fmean(own)
+    fractions = {name: fraction(drops, own) for name, drops in others.items()}
+    return Measures(exposure, reducible, exposure - reducible, fmean(by_cuts), fractions)
+
+
+def fraction(drops: Iterable[float], own: Iterable[float]) -> float | None:
+    """Σ drops ÷ Σ own drops. It is negative if the redactions did harm, and None over nothing."""
+    return sum(drops) / total if (total := sum(own)) > 0 else None
+
+
+def fuse(rankings: Iterable[Sequence[T]]) -> list[T]:
+    """Reciprocal rank fusion (Cormack et al., 2009): best first, by Σ 1 / (60 + rank)."""
+    scores: defaultdict[T, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, item in enumerate(ranking, start=1):
+            scores[item] += 1 / (_FUSION + rank)
+    return sorted(scores, key=lambda item: -scores[item])
