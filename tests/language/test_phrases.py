@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sunlit.language.folding import origins, skeleton, word_spans, words
-from sunlit.language.phrases import Phrases
+from sunlit.language.phrases import ADDRESS, Phrases, addresses
 
 
 def found(phrase, text, whole=True):
@@ -66,3 +66,14 @@ def test_any_phrase_finds_itself(phrase, before, after):
     matches = Phrases([phrase]).find(f"{before} \n{phrase} \n{after}")
     first, last = (len(before) + 2 + origins(phrase)[end] for end in (0, -1))
     assert any(m.whole and m.span.start <= first and last < m.span.end for m in matches)
+
+
+@given(st.lists(st.sampled_from(["a", "@", ".", " ", "\n", "\t", "www.", "http://", "<", "-"])))
+def test_the_quick_search_finds_every_address(pieces):
+    text = "".join(pieces)
+    assert list(addresses(text)) == [match.span() for match in ADDRESS.finditer(text)]
+
+
+@given(st.text(st.characters(max_codepoint=127)))
+def test_the_quick_path_folds_as_the_slow_one_does(text):
+    assert words(text) == words(f"{text}\N{NO-BREAK SPACE}")

@@ -1,8 +1,9 @@
 """Text as it is compared: without case, accents, ligatures, spacing or punctuation."""
 
 import unicodedata
-from collections.abc import Callable
-from itertools import chain, repeat
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from itertools import accumulate, chain, pairwise, repeat
 
 from sunlit.records import Span
 
@@ -47,13 +48,19 @@ def _fold(character: str) -> str:
 
 _SPACED = _Table(_fold)
 _SQUEEZED = _Table(lambda character: _fold(character).replace(" ", ""))
-# Deleting with None keeps `str.translate` on its fast path for ASCII.
+# `str.translate` is ten times faster on ASCII while no character becomes several.
+_PLAIN = {point: _SPACED[point].strip() or " " for point in range(128)}
+_SYMBOLS = [chr(point) for point in range(128) if len(_SPACED[point]) > 1]
 _SKELETON: dict[int, str | None] = {point: _SQUEEZED[point] or None for point in range(128)}
 
 
 def fold(text: str) -> str:
     """Folded words, with spaces wherever a word ends."""
-    return text.translate(_SPACED)
+    if not text.isascii():
+        return text.translate(_SPACED)
+    for symbol in _SYMBOLS:
+        text = text.replace(symbol, f" {symbol} ")
+    return text.translate(_PLAIN)
 
 
 def words(text: str) -> list[str]:
@@ -67,18 +74,44 @@ def skeleton(text: str) -> str:
 
 def origins(text: str) -> list[int]:
     """For each character of `skeleton(text)`, the offset that it came from."""
-    return _origins(text, _SQUEEZED)
+    lengths = map(len, map(_SQUEEZED.__getitem__, map(ord, text)))
+    return list(chain.from_iterable(map(repeat, range(len(text)), lengths)))
+
+
+class Locator:
+    """`origins`, worked out only near where it is asked."""
+
+    _BLOCK = 128
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._blocks = [text[at : at + self._BLOCK] for at in range(0, len(text), self._BLOCK)]
+        self._starts = list(accumulate(map(len, map(skeleton, self._blocks)), initial=0))
+        self._known: dict[int, list[int]] = {}
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, position: int) -> int:
+        block = bisect_right(self._starts, position) - 1
+        if block not in self._known:
+            self._known[block] = origins(self._blocks[block])
+        return block * self._BLOCK + self._known[block][position - self._starts[block]]
+
+    def span(self, first: int, last: int) -> Span:
+        """The text behind `skeleton(text)[first:last]`."""
+        return Span(self[first], past_marks(self._text, self[last - 1] + 1))
 
 
 def word_spans(text: str) -> list[Span]:
     """Where each of `words(text)` stands."""
-    folded, source = fold(text), _origins(text, _SPACED)
-    spans, end = [], 0
-    for word in folded.split():
-        start = folded.index(word, end)
-        end = start + len(word)
-        spans.append(Span(source[start], past_marks(text, source[end - 1] + 1)))
-    return spans
+    locator = Locator(text)
+    return [locator.span(*ends) for ends in pairwise(word_starts(words(text)))]
+
+
+def word_starts(folded: Iterable[str]) -> list[int]:
+    """The skeleton position at which each word begins, and then the skeleton's length."""
+    return list(accumulate(map(len, folded), initial=0))
 
 
 def past_marks(text: str, end: int) -> int:
@@ -86,8 +119,3 @@ def past_marks(text: str, end: int) -> int:
     while end < len(text) and _within(text[end], _ACCENTS):
         end += 1
     return end
-
-
-def _origins(text: str, table: _Table) -> list[int]:
-    lengths = map(len, map(table.__getitem__, map(ord, text)))
-    return list(chain.from_iterable(map(repeat, range(len(text)), lengths)))

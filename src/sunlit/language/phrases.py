@@ -4,11 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 
 from ahocorasick_rs import AhoCorasick
 
-from sunlit.language.folding import origins, past_marks, skeleton, words
+from sunlit.language.folding import Locator, fold, origins, past_marks, skeleton, word_starts, words
 from sunlit.records import Span
 
 ADDRESS = re.compile(
@@ -18,9 +17,12 @@ ADDRESS = re.compile(
 )
 """A mail address or a URL."""
 
+_ADDRESS_SIGN = re.compile(r"@|:(?=//)|\.(?<=[wW]{3}\.)")
+_UNBROKEN = re.compile(r"\S*")
 _HYPHENATED = re.compile(r"[-=\N{HYPHEN}] *\n[>\s]*")
 # From this length, `JaneRoe` can be taken for `Jane Roe`; below it, `15` would be taken for `1.5`.
 _DISTINCTIVE = 7
+_LONGEST_WORD = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,15 @@ class Match:
     span: Span
     whole: bool
     """False when the phrase is only a piece of the longer word at `span`."""
+
+
+def addresses(text: str) -> Iterator[Span]:
+    """Each match of `ADDRESS`, found quickly by looking only around an @, :// or www."""
+    end = 0
+    while sign := _ADDRESS_SIGN.search(text, end):
+        start = max(end, text.rfind(" ", end, sign.start()), text.rfind("\n", end, sign.start()))
+        end = (_UNBROKEN.match(text, sign.start()) or sign).end()
+        yield from (Span(*match.span()) for match in ADDRESS.finditer(text, start, end))
 
 
 class Phrases:
@@ -66,26 +77,31 @@ class _Places:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._origins = origins(text)
-        self._starts = _word_starts(text)
-        self._addresses = [Span(*match.span()) for match in ADDRESS.finditer(text)]
-
-    def span(self, first: int, last: int) -> Span:
-        return Span(self._origins[first], past_marks(self._text, self._origins[last - 1] + 1))
+        self._origins = Locator(text)
+        self._addresses = list(addresses(text))
+        self.span = self._origins.span
 
     def word_begins(self, position: int) -> bool:
-        return position in self._starts
+        if position in (0, len(self._origins)):
+            return True
+        return (
+            " "
+            in fold(self._text[self._origins[position - 1] : self._origins[position] + 1]).strip()
+        )
 
     def word_around(self, first: int, last: int) -> Span:
-        while not self.word_begins(first):
-            first -= 1
-        while not self.word_begins(last):
-            last += 1
-        return self.span(first, last)
+        """No further than a real word runs, or encoded data would make this quadratic."""
+        starts, ends = range(first, first - _LONGEST_WORD, -1), range(last, last + _LONGEST_WORD)
+        return self.span(
+            next(filter(self.word_begins, starts), first),
+            next(filter(self.word_begins, ends), last),
+        )
 
     def breaks_agree(self, first: int, last: int, phrase: str) -> bool:
         """Whether words end where the phrase's do, give or take hyphenation and digit groups."""
-        letters, wanted = skeleton(phrase), _word_starts(phrase)
+        if words(self._text[slice(*self.span(first, last))]) == words(phrase):
+            return True
+        letters, wanted = skeleton(phrase), word_starts(words(phrase))
         distinctive = len(letters) >= _DISTINCTIVE
         for offset in range(1, last - first):
             found = self.word_begins(first + offset)
@@ -93,7 +109,7 @@ class _Places:
                 continue
             if distinctive and (not found or letters[offset - 1 : offset + 1].isdigit()):
                 continue
-            before, after = self._origins[first + offset - 1 : first + offset + 1]
+            before, after = self._origins[first + offset - 1], self._origins[first + offset]
             if not _HYPHENATED.fullmatch(self._text, before + 1, after):
                 return False
         return True
@@ -116,8 +132,3 @@ class _Places:
         if following and offset < self._addresses[following - 1].end:
             return self._addresses[following - 1]
         return None
-
-
-def _word_starts(text: str) -> set[int]:
-    """The skeleton positions at which a word begins, and its end."""
-    return set(accumulate(map(len, words(text)), initial=0))

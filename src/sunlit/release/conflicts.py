@@ -9,7 +9,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-from sunlit.language.folding import skeleton, word_spans, words
+from sunlit.language.folding import Locator, skeleton, word_starts, words
 from sunlit.language.passages import PASSAGE, PassageIndex, shingles
 from sunlit.language.phrases import Phrases
 from sunlit.language.prose import prose, prose_words
@@ -144,9 +144,11 @@ class _Sought:
     ) -> None:
         spoken = words(said)
         runs = list(self.index.runs(shingles(spoken)))
-        spans = word_spans(said) if runs else []
+        if not runs:
+            return
+        locator, starts = Locator(said), word_starts(spoken)
         for run in runs:
-            span = Span(spans[run.first].start, spans[run.last - 1].end)
+            span = locator.span(starts[run.first], starts[run.last])
             if (key := (public.kind, run.windows.tobytes())) not in found:
                 firsts = range(run.first, run.last - PASSAGE + 1)
                 found[key] = _Shared(
