@@ -66,6 +66,13 @@ def test_a_short_redaction_conflicts_wherever_it_appears_entire(kinds, workspace
     assert "Roe" not in blocker.reason
 
 
+def test_a_long_redaction_conflicts_once_in_a_body_and_also_in_a_subject(kinds, workspace):
+    kinds({"a.txt": SECRET, "b.txt": f"> {SECRET}", "c.eml": mail("Yes.", subject=f"RE: {SECRET}")})
+    workspace.redact("a.txt", SECRET, "27(1)")
+    found = [(b.kind, [place.ref for place in b.released]) for b in workspace.conflicts().blocked]
+    assert found == [("passage", ["b.txt"]), ("phrase", ["c.eml"])]
+
+
 def test_hidden_text_conflicts_unless_its_record_also_shows_it(kinds):
     assert kinds({"a.html": f"<p>{FOOTER}</p><!-- {FOOTER} -->", "b.txt": FOOTER}) == []
     assert kinds({"c.html": f"<p>Hello.</p><!-- {SECRET} -->", "d.txt": SECRET}) == ["passage"]

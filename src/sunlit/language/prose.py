@@ -7,6 +7,8 @@ from sunlit.language.folding import words
 from sunlit.language.phrases import addresses
 from sunlit.records import Span, merged
 
+LONGEST_ROUTING = 200
+
 _MONTH = (
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,4}(?:y|ch|il|e|st|ber)|t)?\.?"
 )
@@ -27,14 +29,15 @@ _LEAD = re.compile(rf"(?:{_WEEKDAY})?(?P<month>\b{_MONTH} )?\Z", re.IGNORECASE)
 # A paragraph that merely opens with "Subject:" is too long to count as a routing line. A list of
 # recipients may be any length, and runs on over lines of addresses until the next header.
 _ROUTING = re.compile(
-    r"""^[> \t]*+(?:
-        (?:to|cc|bcc)[ \t]*:(?=.*[@;,]).*(?:\n(?=.*[@;,]).+){0,40}?(?:\n.+)?
+    rf"""^[> \t]*+(?:
+        (?:to|cc|bcc)[ \t]*:(?=.*[@;,]).*(?:\n(?=.*[@;,]).+){{0,40}}?(?:\n.+)?
             (?=\n[> \t]*(?:cc|bcc|subject)[ \t]*:)
       | (?:to|cc|bcc)[ \t]*:(?=.*@).*
-      | (?:from|to|cc|bcc|sent(?:[ ]by)?|date|subject|reply-to|importance)[ \t]*:.{0,200}
+      | (?:from|to|cc|bcc|sent(?:[ ]by)?|date|subject|reply-to|importance)[ \t]*:
+            .{{0,{LONGEST_ROUTING}}}
       | (?:x-[\w-]+|content-[\w-]+|mime-version|message-id|received|return-path|references):.*
-      | -{2,}+[ ]*(?:original[ ]message|forwarded).{0,120}
-      | on[ ].{5,120}[ ]wrote:
+      | -{{2,}}+[ ]*(?:original[ ]message|forwarded).{{0,120}}
+      | on[ ].{{5,120}}[ ]wrote:
     )$""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )

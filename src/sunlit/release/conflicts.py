@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sunlit.language.folding import Locator, skeleton, word_starts, words
 from sunlit.language.passages import PASSAGE, PassageIndex, shingles
 from sunlit.language.phrases import Phrases
-from sunlit.language.prose import prose, prose_words
+from sunlit.language.prose import LONGEST_ROUTING, prose, prose_words
 from sunlit.records import Entry, PartKind, Place, Span
 from sunlit.release.blockers import Blocker, blocker_id
 from sunlit.wording import some
@@ -115,7 +115,8 @@ class _Sought:
                 if len(found := shingles(prose_words(source.text))):
                     self._long.append(source)
                     windows.append(found)
-                else:
+                # A long one could still stand in a subject line, where no passage is sought.
+                if not len(found) or len(source.text) <= LONGEST_ROUTING:
                     redactions.append((source.text, source))
             for part in entry.record.parts if entry.withheld else ():
                 source = _Withheld(entry, Span(part.start, part.end))
@@ -130,7 +131,7 @@ class _Sought:
         public: Outgoing, text: str, short: _Short, found: dict[tuple[str, str], _Shared]
     ) -> None:
         for match in short.phrases.find(text):
-            if match.whole:
+            if match.whole and not _is_passage(text, match.span):
                 phrase, sources = short.texts[match.phrase], short.sources[match.phrase]
                 if (key := (public.kind, phrase)) not in found:
                     quoted = public.text[match.span.start : match.span.end]
@@ -157,6 +158,15 @@ class _Sought:
                     {_digest(" ".join(spoken[first : first + PASSAGE])) for first in firsts},
                 )
             found[key].places.append((public, span))
+
+
+def _is_passage(text: str, span: Span) -> bool:
+    """Whether the span is prose enough to be found as a passage."""
+    if len(words(text[span.start : span.end])) < PASSAGE:
+        return False
+    line = text.rfind("\n", 0, span.start) + 1
+    around = prose(text[line : span.end + LONGEST_ROUTING])
+    return len(words(around[span.start - line : span.end - line])) >= PASSAGE
 
 
 def _long_texts(entry: Entry) -> Iterator[tuple[_Withheld, NDArray[np.uint64]]]:
