@@ -31,6 +31,18 @@ class NotFound(BadInput):
     http_status = 404
 
 
+class SignedOut(BadInput):
+    """Nobody is signed in, or the name or password is wrong."""
+
+    http_status = 401
+
+
+class Throttled(BadInput):
+    """Too many attempts in a short time."""
+
+    http_status = 429
+
+
 class Forbidden(BadInput):
     """The person's role does not allow this."""
 

@@ -46,6 +46,7 @@ class Case:
         self.progress: Progress = progress or (lambda task, done, total: None)
         self.originals = Originals(self.path / "originals")
         self._engine: Engine | None = None
+        self._conditions: tuple[Callable[[Connection], None], ...] = ()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({str(self.path)!r})"
@@ -65,6 +66,12 @@ class Case:
         self._connected()
         other = copy(self)
         other.actor, other.role = actor, role
+        return other
+
+    def provided(self, condition: Callable[[Connection], None]) -> Self:
+        """The same workspace, in which each change first runs `condition`, which may refuse it."""
+        other = self.acting_as(self.actor, self.role)
+        other._conditions += (condition,)
         return other
 
     def require(self, role: Role) -> None:
@@ -122,6 +129,8 @@ class Case:
         """A transaction that the audit log records."""
         self.require(role)
         with self.writing() as connection:
+            for condition in self._conditions:
+                condition(connection)
             yield (change := Change(connection))
             head = change.finish(self.actor, action)
         # Kept outside the database, to show if the log's end is cut off. The change has
