@@ -1,9 +1,11 @@
 import json
 import os
+from functools import partial
 from itertools import count
 
 import pytest
 from hypothesis import HealthCheck, settings
+from servers import postgres_server
 from support import write
 from typer.testing import CliRunner
 
@@ -27,10 +29,28 @@ def _no_flush(monkeypatch):
     monkeypatch.setattr(os, "sync", lambda: None)
 
 
+def _create_on_a_server(workspace, database, scheme=None):
+    Workspace.create(workspace, scheme, database=None if workspace.path.exists() else database)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Keep workspaces in PostgreSQL.")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Gives the URL of a new, empty database, on a server that only these tests can reach."""
+    with postgres_server() as new_database:
+        yield new_database
+
+
 @pytest.fixture
-def workspace(tmp_path):
+def workspace(tmp_path, request):
     """A workspace that nothing has been ingested into yet."""
     with Workspace(tmp_path / "case", actor="tester") as workspace:
+        if request.config.getoption("postgres"):
+            database = request.getfixturevalue("postgres")()
+            workspace.create = partial(_create_on_a_server, workspace, database)
         yield workspace
 
 

@@ -1,11 +1,10 @@
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy.exc import IntegrityError
 from support import write
 
 from sunlit import BadInput, Workspace
@@ -25,14 +24,23 @@ def worked(ingest, workspace, tmp_path):
     return workspace
 
 
+def triggers(connection):
+    """Each trigger's name and table."""
+    if connection.dialect.name == "sqlite":
+        query = "SELECT name, tbl_name FROM sqlite_master WHERE type = 'trigger'"
+    else:
+        query = "SELECT trigger_name, event_object_table FROM information_schema.triggers"
+    return connection.exec_driver_sql(query).all()
+
+
 def behind_its_back(workspace, statements):
-    with closing(sqlite3.connect(workspace.path / "sunlit.db")) as database:
-        triggers = database.execute(
-            "SELECT name FROM sqlite_master WHERE type = 'trigger'"
-        ).fetchall()
-        database.executescript(
-            "".join(f"DROP TRIGGER {name};" for (name,) in triggers) + statements
-        )
+    with workspace.writing() as connection:
+        if connection.dialect.name == "sqlite":
+            lowering = [f"DROP TRIGGER {name}" for name, _ in triggers(connection)]
+        else:
+            lowering = ["SET LOCAL session_replication_role = replica"]
+        for statement in [*lowering, *statements.split(";")]:
+            connection.exec_driver_sql(statement)
 
 
 def test_the_migrations_make_exactly_the_declared_tables(worked):
@@ -41,23 +49,16 @@ def test_the_migrations_make_exactly_the_declared_tables(worked):
 
 
 def test_the_database_itself_guards_every_history_table(worked):
-    with closing(sqlite3.connect(worked.path / "sunlit.db")) as database:
-        guarded = {
-            name
-            for (name,) in database.execute(
-                "SELECT tbl_name FROM sqlite_master WHERE type = 'trigger'"
-            )
-        }
-        assert guarded >= {
-            table.name for table in metadata.tables.values() if "sealed" in table.info
-        }
-        for statement in (
-            "UPDATE decisions SET outcome = 'open'",
-            "DELETE FROM events",
-            "UPDATE records SET public = 1",
-        ):
-            with pytest.raises(sqlite3.IntegrityError, match="append-only"):
-                database.execute(statement)
+    with worked.reading() as connection:
+        guarded = {table for _, table in triggers(connection)}
+    assert guarded >= {table.name for table in metadata.tables.values() if "sealed" in table.info}
+    for statement in (
+        "UPDATE decisions SET outcome = 'open'",
+        "DELETE FROM events",
+        "UPDATE records SET public = true",
+    ):
+        with pytest.raises(IntegrityError, match="append-only"), worked.writing() as connection:
+            connection.exec_driver_sql(statement)
 
 
 @pytest.mark.parametrize(
@@ -109,3 +110,39 @@ def test_writers_at_once_lose_nothing(ingest, workspace):
         list(pool.map(decide, files))
     assert workspace.status().decided == 20
     assert workspace.check().ok
+
+
+def test_a_backup_taken_while_others_write_is_whole(worked, sunlit, tmp_path):
+    before = worked.show(all=True)
+
+    def write_meanwhile(task, done, total):
+        if done == 1:
+            Workspace(worked.path).decide("retain", "c.txt")
+
+    worked.progress = write_meanwhile
+    worked.backup(tmp_path / "backup")
+    sunlit("backup", tmp_path / "backup", tmp_path / "restored")
+    with Workspace(tmp_path / "restored") as restored:
+        assert restored.show(all=True) == before != worked.show(all=True)
+        assert restored.search("waiting").total == 1
+        assert restored.check().ok
+
+
+def test_a_damaged_workspace_is_not_backed_up_as_if_sound(worked, tmp_path):
+    behind_its_back(worked, "UPDATE decisions SET outcome = 'open'")
+    with pytest.raises(Damaged, match="No backup"):
+        worked.backup(tmp_path / "backup")
+    assert not (tmp_path / "backup").exists()
+
+
+def test_a_backup_moves_a_workspace_to_a_server_and_back(worked, postgres, sunlit, tmp_path):
+    sunlit("backup", worked.path, tmp_path / "served", "--database", database := postgres())
+    assert not list((tmp_path / "served").glob("*.db"))
+    sunlit("decide", tmp_path / "served", "open", "c.txt")
+    sunlit("backup", tmp_path / "served", tmp_path / "back")
+    assert sunlit("status", tmp_path / "back", "--json")["decided"] == 3
+    assert "already has tables" in sunlit(
+        "create", tmp_path / "new", "--database", database, status=2
+    )
+    assert "postgresql://" in sunlit("create", tmp_path / "new", "--database", "nonsense", status=2)
+    assert not (tmp_path / "new").exists()

@@ -1,6 +1,7 @@
 """Looking after a workspace."""
 
 from dataclasses import fields
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +14,30 @@ from sunlit.records import Outcome
 from sunlit.wording import count
 
 PANEL = "Look after"
+
+Database = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="An empty PostgreSQL database: postgresql://USER@HOST/NAME."),
+]
+
+
+@command("Start")
+def create(
+    case: CaseArgument,
+    scheme: Annotated[
+        str | None, typer.Option(help="uk-foia (the default), us-foia or a TOML file.")
+    ] = None,
+    database: Database = None,
+    json: Json = False,
+) -> None:
+    """Make an empty workspace. Needed only for PostgreSQL, or to start from the browser."""
+    with opened(case) as workspace:
+        workspace.create(scheme, database=database)
+        result = workspace.status()
+    if json:
+        return print_json(result)
+    say(f"{case} is a workspace under {result.scheme}, with {count(result.records, 'record')}.")
+    return next_step("add records", "ingest", case, "PATH")
 
 
 @command(PANEL)
@@ -86,3 +111,22 @@ def configure(
         for each in fields(result)
     )
     return table(["Setting", "Value>", "Meaning"], rows)
+
+
+@command(PANEL)
+def backup(
+    case: CaseArgument,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A new folder.")],
+    database: Database = None,
+    json: Json = False,
+) -> None:
+    """Copy a workspace, even while it is in use. To restore a backup, copy it the same way."""
+    with opened(case) as workspace:
+        result = workspace.backup(out, database=database)
+    if json:
+        return print_json(result)
+    say(
+        f"Copied and checked {count(result.originals, 'original')} "
+        f"and {count(result.events, 'event')}."
+    )
+    return next_step("see that it opens as a workspace", "status", out)

@@ -3,6 +3,7 @@
 from sunlit.workspace import (
     assessing,
     checking,
+    copying,
     deciding,
     ingesting,
     labelling,
@@ -55,3 +56,4 @@ class Workspace(Case):
     configure = settings.configure
     status = checking.status
     check = checking.check
+    backup = copying.backup

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy.exc import DatabaseError, DataError, OperationalError
 
 from sunlit.errors import BadInput, Damaged, Forbidden, NotFound, StorageError
 from sunlit.records import Scheme
-from sunlit.workspace import database
 from sunlit.workspace.audit import Change, Head
+from sunlit.workspace.database import FILE, SERVER, connect, is_workspace, require_unused
 from sunlit.workspace.originals import Originals, write_whole
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ PathLike = str | os.PathLike[str]
 Progress = Callable[[str, int, int | None], None]
 """Told what is being done, how much of it is finished, and the total if that is known."""
 
-DATABASE = "sunlit.db"
+DATABASE = FILE
 
 
 class Role(IntEnum):
@@ -91,18 +91,25 @@ class Case:
         (folder := self.path / "derived").mkdir(0o700, exist_ok=True)
         return folder
 
-    def create(self, scheme: PathLike | None = None) -> None:
-        """Make the workspace if it is missing. Call this only once all input has been checked."""
+    def create(self, scheme: PathLike | None = None, *, database: str | None = None) -> None:
+        """Make the workspace if it is missing, on SQLite or in an empty PostgreSQL `database`."""
         source = Scheme.locate(os.fspath(scheme or "uk-foia"))
         wanted, own = Scheme.load(source), self.path / "scheme.toml"
-        if not (self.path / DATABASE).exists():
+        if not is_workspace(self.path):
             if self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir())):
                 raise BadInput(
                     f"{self.path} is not a workspace, and is not empty. Name a new folder."
                 )
+            if database:
+                with _plain_errors():
+                    require_unused(database)
             self.path.mkdir(parents=True, exist_ok=True)
             self.path.chmod(0o700)
-            (self.path / DATABASE).touch(0o600)
+            (marker := self.path / (SERVER if database else FILE)).touch(0o600)
+            if database:
+                marker.write_text(database)
+        elif database:
+            raise BadInput(f"{self.path} exists. `sunlit backup --database` moves it to a server.")
         self._connected()
         if not own.exists():
             write_whole(own, source.read_bytes())
@@ -133,11 +140,14 @@ class Case:
                 condition(connection)
             yield (change := Change(connection))
             head = change.finish(self.actor, action)
-        # Kept outside the database, to show if the log's end is cut off. The change has
-        # committed by now, so a failure here must not report it as lost.
+        if head:
+            self.witness(head)
+
+    def witness(self, head: Head) -> None:
+        """Note the newest event outside the database, to show if the log's end is cut off."""
+        # The change has committed by now, so a failure here must not report it as lost.
         with suppress(OSError):
-            if head:
-                write_whole(self.path / "audit.head", f"{head.id} {head.hash}\n".encode())
+            write_whole(self.path / "audit.head", f"{head.id} {head.hash}\n".encode())
 
     def witnessed(self) -> Head | None:
         """The newest event known to have been written."""
@@ -154,10 +164,10 @@ class Case:
 
     def _connected(self) -> Engine:
         if self._engine is None:
-            if not (self.path / DATABASE).is_file():
+            if not is_workspace(self.path):
                 raise NotFound(f"There is no workspace at {self.path}. `sunlit ingest` makes one.")
             with _plain_errors():
-                self._engine = database.connect(self.path / DATABASE)
+                self._engine = connect(self.path)
         return self._engine
 
 
@@ -169,6 +179,8 @@ def _plain_errors() -> Iterator[None]:
         raise StorageError(
             f"The database cannot be used: {error.orig}. Nothing was lost."
         ) from error
+    except (DataError, OverflowError, UnicodeEncodeError) as error:
+        raise BadInput("A number is too large, or a text holds what is not a character.") from error
     except DatabaseError as error:
         if type(error) is not DatabaseError:
             raise

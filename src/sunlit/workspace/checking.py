@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, Table, func, select
 
 from sunlit.records import Outcome
-from sunlit.workspace import audit
+from sunlit.workspace import audit, database
 from sunlit.workspace.case import Case
 from sunlit.workspace.lookup import FLAGGED, IN_FORCE, READABLE, UNDECIDED, UNDER_REVIEW, catalogue
 from sunlit.workspace.receiving import Refused
@@ -93,7 +93,7 @@ def check(case: Case) -> Checked:
     witnessed = case.witnessed()
     with case.reading() as connection:
         problems = [
-            *_database_faults(connection),
+            *database.faults(connection),
             *audit.faults(connection, witnessed),
             *_text_faults(connection),
         ]
@@ -106,13 +106,6 @@ def check(case: Case) -> Checked:
         if not case.originals.intact(digest):
             problems.append(f"The original of {ref!r} is missing or altered.")
     return Checked(not problems, tuple(problems), len(owners), head.id, head.hash)
-
-
-def _database_faults(connection: Connection) -> Iterator[str]:
-    if connection.exec_driver_sql("PRAGMA integrity_check").scalar() != "ok":
-        yield "The database file is damaged."
-    if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-        yield "The database has rows that refer to missing ones."
 
 
 def _text_faults(connection: Connection) -> Iterator[str]:

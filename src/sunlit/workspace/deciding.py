@@ -93,9 +93,7 @@ def decide(
 def undecide(case: Case, *refs: str | Iterable[str]) -> Decided:
     """Take decisions back, and return the records to the queue. History keeps them."""
     with case.change("undecide") as change:
-        numbers = lookup.numbers(change.connection, listed(*refs))
-        rows = list(among(change.connection, _CANDIDATES.where(~UNDECIDED), records.c.id, numbers))
-        return Decided(len(_take_back(change, rows)))
+        return Decided(len(take_back(change, lookup.numbers(change.connection, listed(*refs)))))
 
 
 def codes(case: Case) -> Scheme:
@@ -105,11 +103,15 @@ def codes(case: Case) -> Scheme:
 
 def reopen(change: Change, versions: Iterable[str]) -> tuple[str, ...]:
     """Cancel `open` decisions on these versions, because more would go out than was seen."""
-    opened = _CANDIDATES.where(decisions.c.outcome == Outcome.OPEN.value)
-    return _take_back(change, list(among(change.connection, opened, records.c.version, versions)))
+    opened = catalogue(records.c.id).where(decisions.c.outcome == Outcome.OPEN.value)
+    return take_back(
+        change, [r.id for r in among(change.connection, opened, records.c.version, versions)]
+    )
 
 
-def _take_back(change: Change, rows: Sequence[_Row]) -> tuple[str, ...]:
+def take_back(change: Change, numbers: Iterable[int]) -> tuple[str, ...]:
+    """Cancel whatever stands decided about these records, as part of a larger change."""
+    rows = list(among(change.connection, _CANDIDATES.where(~UNDECIDED), records.c.id, numbers))
     nothing = {"codes": (), "reason": "", "description": ""}
     if change.add(decisions, ({"record": r.id, "version": r.version, **nothing} for r in rows)):
         change.detail["undecided"] = [row.ref for row in rows]

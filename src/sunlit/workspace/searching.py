@@ -1,6 +1,7 @@
 """Full-text search. The index is derived, and catches up with the database when it is used."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import tantivy
@@ -38,19 +39,29 @@ def search(case: Case, query: str, *, limit: int | None = None) -> Hits:
     `"a phrase"`, `-without`, `either OR other` and `prefix*` work as on the web.
     """
     numbers = matching(case, query)
+    return Hits(hits(case, query, numbers[:limit]), len(numbers))
+
+
+def hits(case: Case, query: str, numbers: Sequence[int]) -> tuple[Hit, ...]:
+    """These records, each with the words around its first match."""
     sought = Phrases(
         phrase or word
         for minus, phrase, word in _CLAUSE.findall(query)
         if not minus and word != "OR"
     )
-    hits = []
+    found = []
     with case.reading() as connection:
-        for entry in entries_numbered(connection, numbers[:limit]):
+        for entry in entries_numbered(connection, numbers):
             text = entry.record.text
             start, end = next((match.span for match in sought.find(text)), (0, 0))
-            excerpt = " ".join(text[max(0, start - _AROUND) : end + _AROUND].split())
-            hits.append(Hit(entry.ref, entry.record.title, excerpt))
-    return Hits(tuple(hits), len(numbers))
+            before, after = text[:start][-_AROUND:], text[end : end + _AROUND]
+            if start > _AROUND:
+                before = "… " + re.sub(r"^\S*", "", before)
+            if len(text) > end + _AROUND:
+                after = re.sub(r"\S*$", "", after) + " …"
+            excerpt = " ".join(f"{before}{text[start:end]}{after}".split())
+            found.append(Hit(entry.ref, entry.record.title, excerpt))
+    return tuple(found)
 
 
 def matching(case: Case, query: str) -> list[int]:

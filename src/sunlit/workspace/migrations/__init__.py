@@ -1,16 +1,22 @@
 """Revisions of the stored format. A released revision is never edited."""
 
 from alembic import op
+from sqlalchemy import inspect
 
 
 def append_only(table: str, *, but: str | None = None) -> None:
     """Make the database itself refuse to change history, except in the column `but`."""
-    fixed = ""
+    connection, fixed = op.get_bind(), ""
     if but:
-        columns = op.get_bind().exec_driver_sql(f"SELECT * FROM {table} LIMIT 0").keys()
-        fixed = " OF " + ", ".join(f'"{column}"' for column in columns if column != but)
-    for name, action in (("update", f"UPDATE{fixed}"), ("delete", "DELETE")):
+        names = [column["name"] for column in inspect(connection).get_columns(table)]
+        fixed = " OF " + ", ".join(f'"{name}"' for name in names if name != but)
+    refusal = f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END"
+    if connection.dialect.name == "postgresql":
         op.execute(
-            f"CREATE TRIGGER {table}_no_{name} BEFORE {action} ON {table} "
-            f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END"
+            "CREATE OR REPLACE FUNCTION append_only() RETURNS trigger LANGUAGE plpgsql AS "
+            "$$ BEGIN RAISE integrity_constraint_violation "
+            "USING MESSAGE = TG_TABLE_NAME || ' is append-only'; END $$"
         )
+        refusal = "EXECUTE FUNCTION append_only()"
+    for name, action in (("update", f"UPDATE{fixed}"), ("delete", "DELETE")):
+        op.execute(f"CREATE TRIGGER {table}_no_{name} BEFORE {action} ON {table} {refusal}")
