@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from sunlit.formats.items import Draft, Item, Reading
+from sunlit.formats.items import PICTURE, Draft, Item, Reading
 from sunlit.formats.text import decode
 
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "table", "ul", "ol"}
@@ -27,7 +27,7 @@ def read(item: Item) -> Reading:
     charset = item.charset or (declared[1].decode() if declared else None)
     draft = Draft("html")
     draft.body(visible_text(decode(item.data, charset), draft))
-    return Reading(draft.record())
+    return draft.reading()
 
 
 def visible_text(markup: str, draft: Draft) -> str:
@@ -92,7 +92,7 @@ def _stand_in(node: LexborNode, draft: Draft) -> str:
             return "\t"
         case "img":
             draft.hidden("Picture descriptions", attributes.get("alt") or "")
-            return "[picture not reproduced]"
+            return PICTURE
         case "input":
             draft.hidden("Form values", attributes.get("value") or "")
         case "a" if (target := attributes.get("href")) and not target.startswith("#"):

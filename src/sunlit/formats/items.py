@@ -7,6 +7,12 @@ from datetime import datetime
 
 from sunlit.records import Layout, Page, Part, PartKind, Record
 
+LARGEST = 2**30
+"""The most bytes in one item. A container on disk may be any size: it is read piece by piece."""
+TOO_LARGE = f"It is larger than {LARGEST // 2**30} GiB. Split it."
+LOCKED = "It is locked with a password. Ingest a copy that was saved without one."
+PICTURE = "[picture not reproduced]"
+
 _LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -20,6 +26,8 @@ class Item:
     format: str | None = None
     """Set where the container knows it; otherwise the content and the name decide."""
     charset: str | None = None
+    refusal: str | None = None
+    """Why its bytes could not be had."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +53,7 @@ class Draft:
         self.date: datetime | None = None
         self.gaps: list[str] = []
         self.warnings: list[str] = []
+        self.members: list[Item] = []
         self._format = format
         self._headers: dict[str, str] = {}
         self._body: list[str] = []
@@ -63,9 +72,21 @@ class Draft:
         if text := clean(text).strip():
             self._hidden.setdefault(label, []).append(text)
 
-    def record(self, pages: tuple[Page, ...] = ()) -> Record:
+    def embed(self, name: str, data: bytes) -> None:
+        """A file inside this one becomes a record of its own."""
+        self.hidden("Embedded files", name)
+        self.members.append(Item(name, data))
+
+    def reading(self) -> Reading:
+        return Reading(self._record("\n\n".join(self._body)), self.members)
+
+    def paged(self, body: str, pages: Sequence[Page], layout: Layout) -> Reading:
+        """The reading with pages, whose text is clean already, in place of the body."""
+        return Reading(self._record(body, tuple(pages)), self.members, layout)
+
+    def _record(self, body: str, pages: tuple[Page, ...] = ()) -> Record:
         sections = [(PartKind.HEADER, label, value) for label, value in self._headers.items()]
-        sections.append((PartKind.BODY, "", "\n\n".join(self._body)))
+        sections.append((PartKind.BODY, "", body))
         for label, texts in self._hidden.items():
             sections.append((PartKind.HIDDEN, label, "\n".join(dict.fromkeys(texts))))
         text = ""

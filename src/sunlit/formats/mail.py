@@ -61,14 +61,13 @@ def read(item: Item) -> Reading:
     ]
     draft.hidden("Other headers", "\n".join(others))
     draft.date = _date(message["Date"])
-    members: list[Item] = []
-    draft.body("\n\n".join(_bodies(message, draft, members)))
+    draft.body("\n\n".join(_bodies(message, draft)))
     for part in message.walk():
         draft.gaps += [_LOSSES[type(defect)] for defect in part.defects if type(defect) in _LOSSES]
-    return Reading(draft.record(), members)
+    return draft.reading()
 
 
-def _bodies(part: Message, draft: Draft, members: list[Item]) -> Iterator[str]:
+def _bodies(part: Message, draft: Draft) -> Iterator[str]:
     """The texts that a mail program would show. Whatever else is there becomes a member."""
     kind = part.get_content_type()
     attached = part.get_content_disposition() == "attachment" or part.get_filename()
@@ -78,9 +77,9 @@ def _bodies(part: Message, draft: Draft, members: list[Item]) -> Iterator[str]:
         else []
     )
     if kind in {"message/rfc822", "message/global"} and children:
-        members.append(Item(_name(part), children[0].as_bytes(policy=_POLICY), "mail"))
+        draft.members.append(Item(_name(part), children[0].as_bytes(policy=_POLICY), "mail"))
     elif kind == "multipart/alternative" and children:
-        versions = ["\n\n".join(_bodies(child, draft, members)) for child in children]
+        versions = ["\n\n".join(_bodies(child, draft)) for child in children]
         shown = next((version for version in versions if version.strip()), "")
         for version in versions:
             if re.findall(r"\w+", version) != re.findall(r"\w+", shown):
@@ -90,9 +89,9 @@ def _bodies(part: Message, draft: Draft, members: list[Item]) -> Iterator[str]:
         yield from (child.as_string(policy=_POLICY) for child in children)
     elif children:
         for child in children:
-            yield from _bodies(child, draft, members)
+            yield from _bodies(child, draft)
     elif attached or not kind.startswith(("text/plain", "text/html", "multipart/")):
-        members.append(Item(_name(part), _payload(part), charset=_charset(part)))
+        draft.members.append(Item(_name(part), _payload(part), charset=_charset(part)))
     elif kind == "text/html":
         yield html.visible_text(decode(_payload(part), _charset(part)), draft)
     else:

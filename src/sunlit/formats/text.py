@@ -25,4 +25,4 @@ def decode(data: bytes, charset: str | None = None) -> str:
 def read(item: Item) -> Reading:
     draft = Draft("text")
     draft.body(decode(item.data, item.charset))
-    return Reading(draft.record())
+    return draft.reading()

@@ -1,54 +1,19 @@
-"""Telling formats apart, and reading a file down to its last attachment."""
+"""Reading a file down to its last attachment."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePath
+from io import BytesIO
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sunlit.errors import Unreadable
-from sunlit.formats import html, mail, mbox, text
 from sunlit.formats.items import Item, Reading, one_line
+from sunlit.formats.kinds import FORMATS, Container, identify
+from sunlit.workers.confinement import reason_for
 
 DEEPEST = 20
 """How many containers may lie one inside another."""
-
-_HEAD = 8192
-
-
-@dataclass(frozen=True, slots=True)
-class Format:
-    """A format that holds one record, perhaps with members of its own."""
-
-    suffixes: tuple[str, ...]
-    recognises: Callable[[bytes], object]
-    read: Callable[[Item], Reading]
-
-
-@dataclass(frozen=True, slots=True)
-class Container:
-    """A format that only holds other items, and is no record itself."""
-
-    suffixes: tuple[str, ...]
-    recognises: Callable[[bytes], object]
-    members: Callable[[Path], Iterator[Item]]
-
-
-def _refuse(item: Item) -> Reading:
-    raise Unreadable("Sunlit does not read this format. Save it as text, HTML or mail.")
-
-
-FORMATS: dict[str, Format | Container] = {
-    "other": Format((), re.compile(rb"%PDF-|\{\\rtf|PK\x03\x04|\xd0\xcf\x11\xe0").match, _refuse),
-    "mbox": Container((".mbox", ".mbx"), mbox.is_mailbox, mbox.messages),
-    "mail": Format((".eml",), mail.is_mail, mail.read),
-    "html": Format(
-        (".html", ".htm", ".xhtml"),
-        re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE).match,
-        html.read,
-    ),
-    "text": Format((".txt",), lambda head: False, text.read),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +31,7 @@ class Found:
 def split(path: Path) -> Iterator[Item] | None:
     """The members of a container on disk, one at a time; None for any other file."""
     with path.open("rb") as file:
-        kind = _identify(Item(path.name, file.read(_HEAD)))
+        kind = identify(path.name, file)
     return _distinct(kind.members(path)) if isinstance(kind, Container) else None
 
 
@@ -75,7 +40,9 @@ def unpack(item: Item, depth: int = 0) -> list[Found]:
     try:
         if depth > DEEPEST:
             raise Unreadable(f"It lies more than {DEEPEST} containers deep. Ingest it by itself.")
-        kind = _identify(item)
+        if item.refusal:
+            raise Unreadable(item.refusal)
+        kind = FORMATS[item.format] if item.format else identify(item.name, BytesIO(item.data))
         if isinstance(kind, Container):
             with TemporaryDirectory() as folder:
                 (path := Path(folder, "container")).write_bytes(item.data)
@@ -86,25 +53,12 @@ def unpack(item: Item, depth: int = 0) -> list[Found]:
         reading = kind.read(item)
         members = _unpack_all(reading.members, depth)
         return [Found((item.name,), item, replace(reading, members=()), members=tuple(members))]
-    except Unreadable as error:
-        reason = str(error)
-    except Exception as error:  # A parser's own message could quote the record.
-        reason = f"It is damaged, and reading it failed ({type(error).__name__})."
-    return [Found((item.name,), item, None, reason)]
+    except Exception as error:
+        return [Found((item.name,), item, None, reason_for(error))]
 
 
 def _unpack_all(items: Iterable[Item], depth: int) -> list[Found]:
     return [found for item in _distinct(items) for found in unpack(item, depth + 1)]
-
-
-def _identify(item: Item) -> Format | Container:
-    """By content first, since names lie; by name next; as text at the last."""
-    if item.format:
-        return FORMATS[item.format]
-    head, suffix = item.data[:_HEAD], PurePath(item.name).suffix.lower()
-    by_content = (kind for kind in FORMATS.values() if kind.recognises(head))
-    by_name = (kind for kind in FORMATS.values() if suffix in kind.suffixes)
-    return next(by_content, None) or next(by_name, FORMATS["text"])
 
 
 def _distinct(items: Iterable[Item]) -> Iterator[Item]:

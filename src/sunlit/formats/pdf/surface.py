@@ -1,0 +1,163 @@
+"""A page as it is displayed: its coordinates, its pixels and the objects drawn on it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from ctypes import c_float, c_int, cast
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from sunlit.formats.lettering import Boxes, Mask
+from sunlit.formats.pdf import bulk
+
+Pixels = NDArray[np.uint8]
+
+_MOST_PIXELS = 40e6
+_THINNEST_COVER = 3
+"""In points. Anything thinner is a rule or an underline."""
+
+
+@dataclass(frozen=True, slots=True)
+class Objects:
+    """Everything on a page, in the order of drawing, with forms opened up."""
+
+    addresses: NDArray[np.int64]
+    kinds: NDArray[np.int64]
+    boxes: Boxes
+
+
+class Surface:
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self.page = page
+        self.width, self.height = page.get_size()
+        self.turns: int = page.get_rotation() // 90
+        self._bounds = page.get_bbox()
+
+    def displayed(self, corners: NDArray[Any]) -> Boxes:
+        """From rows of x, y, x, y in the page's own space."""
+        left, bottom, right, top = self._bounds
+        x = (corners[:, ::2] - left) / (right - left)
+        y = (top - corners[:, 1::2]) / (top - bottom)
+        for _ in range(self.turns):
+            x, y = 1 - y, x
+        lows, highs = np.minimum(*x.T), np.maximum(*x.T)
+        return np.column_stack([lows, np.minimum(*y.T), highs, np.maximum(*y.T)]).astype(np.float32)
+
+    def paint(self, box: Sequence[float], shade: int) -> None:
+        """Cover a displayed box. It lasts once the page's content is generated again."""
+        x, y = np.array(box[::2]), np.array(box[1::2])
+        for _ in range(self.turns):
+            x, y = y, 1 - x
+        left, bottom, right, top = self._bounds
+        x, y = left + x * (right - left), top - y * (top - bottom)
+        patch = raw.FPDFPageObj_CreateNewRect(x.min(), y.min(), np.ptp(x), np.ptp(y))
+        raw.FPDFPageObj_SetFillColor(patch, shade, shade, shade, 255)
+        raw.FPDFPath_SetDrawMode(patch, raw.FPDF_FILLMODE_WINDING, False)
+        raw.FPDFPage_InsertObject(self.page, patch)
+
+    def render(self, scale: float, *, annotations: bool = False, grey: bool = True) -> Pixels:
+        """With `scale` pixels to the point, or fewer on a page that would be too large."""
+        scale = min(scale, (_MOST_PIXELS / (self.width * self.height)) ** 0.5)
+        bitmap = self.page.render(scale, grayscale=grey, draw_annots=annotations)
+        return np.asarray(bitmap.to_numpy())
+
+    @contextmanager
+    def without(self, chosen: Mask) -> Iterator[None]:
+        """Leave some of the objects undrawn for a while."""
+        handles = self.handles(chosen)
+        bulk.numbers(raw.FPDFPageObj_SetIsActive, handles, [0] * len(handles))
+        try:
+            yield
+        finally:
+            bulk.numbers(raw.FPDFPageObj_SetIsActive, handles, [1] * len(handles))
+
+    def handles(self, chosen: Mask) -> list[bulk.Handle]:
+        return list(map(bulk.Handle, self.objects.addresses[chosen].tolist()))
+
+    @cached_property
+    def objects(self) -> Objects:
+        count = raw.FPDFPage_CountObjects(self.page)
+        top = bulk.handles(raw.FPDFPage_GetObject, bulk.handle(self.page), range(count))
+        addresses, kinds, corners = _survey(top)
+        return Objects(addresses, kinds, self.displayed(corners))
+
+    @cached_property
+    def texts(self) -> Mask:
+        return np.equal(self.objects.kinds, raw.FPDF_PAGEOBJ_TEXT)
+
+    @cached_property
+    def pictures(self) -> Mask:
+        return np.equal(self.objects.kinds, raw.FPDF_PAGEOBJ_IMAGE)
+
+    @cached_property
+    def inkless(self) -> Mask:
+        """Text that is drawn with nothing, as the text layer of a scan is."""
+        handles = self.handles(self.texts)
+        modes = bulk.numbers(raw.FPDFTextObj_GetTextRenderMode, handles)
+        colours = bulk.quads(raw.FPDFPageObj_GetFillColor, len(handles), np.uint32, handles)
+        found = np.zeros_like(self.texts)
+        found[self.texts] = (modes % 4 == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (
+            (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (colours[:, 3] == 0)
+        )
+        return found
+
+    @cached_property
+    def shapes(self) -> Mask:
+        """Drawings that are solid and large enough to hide a letter."""
+        boxes = self.objects.boxes
+        sides = (boxes[:, 2:] - boxes[:, :2]) * (self.width, self.height)
+        found: Mask = ~self.texts & ~self.pictures & (sides.min(axis=1) > _THINNEST_COVER)
+        found[found] = list(map(_is_solid, self.handles(found)))
+        return found
+
+
+def _is_solid(handle: bulk.Handle) -> bool:
+    shape, fill, stroke, width = cast(handle, raw.FPDF_PAGEOBJECT), c_int(1), c_int(), c_float()
+    raw.FPDFPath_GetDrawMode(shape, fill, stroke)
+    raw.FPDFPageObj_GetStrokeWidth(shape, width)
+    return bool(fill.value or (stroke.value and width.value > _THINNEST_COVER))
+
+
+def _survey(addresses: list[int]) -> tuple[NDArray[Any], ...]:
+    handles = list(map(bulk.Handle, addresses))
+    kinds = bulk.numbers(raw.FPDFPageObj_GetType, handles)
+    corners = bulk.quads(raw.FPDFPageObj_GetBounds, len(handles), np.float32, handles)
+    columns = np.array(addresses, np.int64), kinds, corners
+    pieces, start = [], 0
+    for form in np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_FORM).tolist():
+        pieces += [tuple(column[start:form] for column in columns), _inside(handles[form])]
+        start = form + 1
+    pieces.append(tuple(column[start:] for column in columns))
+    return tuple(map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def _inside(handle: bulk.Handle) -> tuple[NDArray[Any], ...]:
+    form, matrix = cast(handle, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
+    children = range(raw.FPDFFormObj_CountObjects(form))
+    addresses, kinds, corners = _survey(bulk.handles(raw.FPDFFormObj_GetObject, handle, children))
+    raw.FPDFPageObj_GetMatrix(form, matrix)
+    xs, ys = corners[:, [0, 0, 2, 2]], corners[:, [1, 3, 1, 3]]
+    x, y = matrix.a * xs + matrix.c * ys + matrix.e, matrix.b * xs + matrix.d * ys + matrix.f
+    return addresses, kinds, np.column_stack([x.min(1), y.min(1), x.max(1), y.max(1)])
+
+
+def crop(pixels: Pixels, box: Iterable[float]) -> Pixels:
+    """The pixels of a box: at least one, and none that lie mostly outside it."""
+    height, width = pixels.shape[:2]
+    left, top, right, bottom = box
+    x, y = min(max(round(left * width), 0), width - 1), min(max(round(top * height), 0), height - 1)
+    return pixels[y : max(y + 1, round(bottom * height)), x : max(x + 1, round(right * width))]
+
+
+def centres(boxes: Boxes) -> NDArray[np.float32]:
+    return (boxes[:, :2] + boxes[:, 2:]) / 2
+
+
+def within(points: NDArray[np.float32], box: NDArray[np.float32]) -> Mask:
+    x, y = points.T
+    return np.asarray((x >= box[0]) & (y >= box[1]) & (x <= box[2]) & (y <= box[3]))
