@@ -1,0 +1,101 @@
+"""Releases that are kept in the workspace, for a team that works only in the browser."""
+
+import shutil
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import func, select
+
+from sunlit.errors import Damaged, NotFound, choose
+from sunlit.release.folders import fingerprint
+from sunlit.workspace.case import Case, Role
+from sunlit.workspace.releasing import Released, release
+from sunlit.workspace.tables import events, publications, released, releases
+
+PARTS = {"public": Role.APPROVER, "archive": Role.ADMINISTRATOR, "internal": Role.ADMINISTRATOR}
+"""The folders of a release, and who may take each away."""
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    number: int
+    at: datetime
+    by: str
+    released: int
+    published: bool
+    fingerprint: str
+    kept: bool
+    """False if it was written to a folder of someone's choosing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    releases: tuple[Built, ...]
+    """Newest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shelved:
+    number: int | None
+    """None if the release was blocked."""
+    result: Released
+
+
+def build_release(case: Case, *, schedule_date: date | None = None) -> Shelved:
+    """Build and verify a release, and keep it in the workspace under its number."""
+    case.require(Role.APPROVER)
+    (folder := case.path / "releases").mkdir(0o700, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=folder) as draft:
+        result = release(case, Path(draft, "release"), schedule_date=schedule_date)
+        if result.folder is None:
+            return Shelved(None, result)
+        mine = fingerprint(result.folder / "public")
+        number = next(
+            b.number for b in shelf(case).releases if b.fingerprint == mine and not b.kept
+        )
+        return Shelved(number, replace(result, folder=result.folder.rename(_home(case, number))))
+
+
+def shelf(case: Case) -> Shelf:
+    """Every release that has been built."""
+    query = select(
+        releases.c.id,
+        *events.c["at", "actor"],
+        select(func.count()).where(released.c.release == releases.c.id).scalar_subquery(),
+        select(publications).where(publications.c.release == releases.c.id).exists(),
+        releases.c.fingerprint,
+    ).join_from(releases, events)
+    with case.reading() as connection:
+        rows = connection.execute(query.order_by(releases.c.id.desc()))
+        return Shelf(tuple(Built(*row, kept=_home(case, row.id).is_dir()) for row in rows))
+
+
+def built(case: Case, number: int) -> Built:
+    for each in shelf(case).releases:
+        if each.number == number and each.kept:
+            return each
+    raise NotFound(f"Release {number} is not kept in this workspace.")
+
+
+def folder_of(case: Case, number: int) -> Path:
+    return _home(case, built(case, number).number)
+
+
+def pack(case: Case, number: int, part: str, into: Path) -> Path:
+    """One folder of a kept release, so that nothing withheld shares a file with `public`."""
+    role = choose(PARTS, part, "part of a release")
+    case.require(role)
+    folder, part = folder_of(case, number), part.strip().lower()
+    if fingerprint(folder / "public") != built(case, number).fingerprint:
+        raise Damaged(f"Release {number} has been changed since it was verified. Build another.")
+    case.progress("Packing", 0, None)
+    packed = shutil.make_archive(str(into / f"release-{number}-{part}"), "zip", folder, part)
+    with case.change("download", role) as change:
+        change.detail = {"release": number, "part": part}
+    return Path(packed)
+
+
+def _home(case: Case, number: int) -> Path:
+    return case.path / "releases" / str(number)
