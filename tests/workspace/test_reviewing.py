@@ -113,6 +113,8 @@ def test_open_all_passes_over_what_a_person_must_open_by_name(ingest, workspace,
         "junk.bin": "It could not be read.",
         "labelled.txt": "It is labelled sensitive.",
     }
+    selection = workspace.decide("open", "closed.eml", "flagged.txt", "junk.bin", unread=True)
+    assert (selection.decided, len(selection.passed_over)) == (0, 3)
     assert workspace.decide("open", "flagged.txt", "cut.eml").decided == 2
     with pytest.raises(BadInput, match="cannot be opened"):
         workspace.decide("open", "junk.bin")

@@ -22,6 +22,7 @@ _Row = Row[*tuple[Any, ...]]
 _CANDIDATES = catalogue(
     *records.c["id", "ref", "version", "parent"],
     *readings.c["unreadable", "partial", "gist"],
+    decisions.c.outcome,
     FLAGGED.label("flagged"),
 ).order_by(records.c.id)
 
@@ -45,6 +46,7 @@ def decide(
     outcome: Outcome | str,
     *refs: str | Iterable[str],
     all: bool = False,
+    unread: bool = False,
     code: str | Iterable[str] | None = None,
     reason: str = "",
     description: str = "",
@@ -53,7 +55,8 @@ def decide(
     """Open, close, retain or send for consultation the named records, or `all` undecided ones.
 
     `open` releases a record less its redactions. With `all`, it passes over those that a person
-    should open by name. `description` goes into the public schedule; `reason` never does.
+    should open by name; `unread` treats a named selection with the same care. `description` goes
+    into the public schedule, and `reason` never does.
     """
     outcome = choose({each.value: each for each in Outcome}, outcome, "outcome")
     named, scheme = listed(*refs), case.scheme
@@ -67,7 +70,7 @@ def decide(
     if years is not None and not 0 < years <= 150:
         raise BadInput("A closure period is from 1 to 150 years.")
     with case.change("decide") as change:
-        chosen, passed_over = _choose(change.connection, outcome, named)
+        chosen, passed_over = _choose(change.connection, outcome, named, unread)
         if description and outcome is not Outcome.OPEN:
             _require_discreet(change.connection, one_line(description), chosen)
         grounds = {
@@ -119,20 +122,24 @@ def take_back(change: Change, numbers: Iterable[int]) -> tuple[str, ...]:
 
 
 def _choose(
-    connection: Connection, outcome: Outcome, named: list[str]
+    connection: Connection, outcome: Outcome, named: list[str], unread: bool
 ) -> tuple[list[_Row], tuple[PassedOver, ...]]:
     if named:
         rows = list(among(connection, _CANDIDATES, records.c.id, lookup.numbers(connection, named)))
+    else:
+        rows = list(connection.execute(_CANDIDATES.where(UNDER_REVIEW, UNDECIDED)))
+    if named and not unread:
         for row in rows:
             if row.unreadable and outcome is Outcome.OPEN:
                 raise BadInput(
                     f"{row.ref!r} cannot be opened, as it was not read. {row.unreadable}"
                 )
         return rows, ()
-    rows = list(connection.execute(_CANDIDATES.where(UNDER_REVIEW, UNDECIDED)))
-    passed_over = tuple(_doubtful(connection, rows)) if outcome is Outcome.OPEN else ()
+    passed_over = [PassedOver(row.ref, "It is already decided.") for row in rows if row.outcome]
+    if outcome is Outcome.OPEN:
+        passed_over += _doubtful(connection, [row for row in rows if not row.outcome])
     left = {each.ref for each in passed_over}
-    return [row for row in rows if row.ref not in left], passed_over
+    return [row for row in rows if row.ref not in left], tuple(passed_over)
 
 
 def _doubtful(connection: Connection, rows: Sequence[_Row]) -> Iterator[PassedOver]:
