@@ -28,7 +28,7 @@ _WHEN = re.compile(
 _LEAD = re.compile(rf"(?:{_WEEKDAY})?(?P<month>\b{_MONTH} )?\Z", re.IGNORECASE)
 # A paragraph that merely opens with "Subject:" is too long to count as a routing line. A list of
 # recipients may be any length, and runs on over lines of addresses until the next header.
-_ROUTING = re.compile(
+ROUTING = re.compile(
     rf"""^[> \t]*+(?:
         (?:to|cc|bcc)[ \t]*:(?=.*[@;,]).*(?:\n(?=.*[@;,]).+){{0,40}}?(?:\n.+)?
             (?=\n[> \t]*(?:cc|bcc|subject)[ \t]*:)
@@ -45,7 +45,7 @@ _ROUTING = re.compile(
 
 def prose(text: str) -> str:
     """`text` with routing lines, addresses, URLs, dates and times blanked. Offsets are kept."""
-    text = _ROUTING.sub(lambda line: " " * len(line[0]), text)
+    text = ROUTING.sub(lambda line: " " * len(line[0]), text)
     pieces, end = [], 0
     for noise in merged([*addresses(text), *_dates(text)]):
         pieces += [text[end : noise.start], " " * (noise.end - noise.start)]

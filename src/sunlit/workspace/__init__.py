@@ -1,19 +1,25 @@
 """All stored state. Each operation lives in the module named for what a reviewer is doing."""
 
 from sunlit.workspace import (
+    accounts,
+    approving,
     assessing,
     checking,
     copying,
     deciding,
     ingesting,
     labelling,
+    miss_rate,
     queueing,
     redacting,
     releasing,
     searching,
+    sessions,
     settings,
     settling,
+    shelf,
     showing,
+    trail,
 )
 from sunlit.workspace.case import Case, Role
 
@@ -52,6 +58,19 @@ class Workspace(Case):
     withhold = settling.withhold
     release = releasing.release
     publish = releasing.publish
+    build_release = shelf.build_release
+
+    team = accounts.team
+    add_user = accounts.add_user
+    change_user = accounts.change_user
+    issue_token = sessions.issue_token
+    credentials_in_force = sessions.credentials_in_force
+    revoke = sessions.revoke
+    approve = approving.approve
+    send_back = approving.send_back
+    second_review = miss_rate.second_review
+    audit_trail = trail.audit_trail
+    export_audit = trail.export_audit
 
     configure = settings.configure
     status = checking.status

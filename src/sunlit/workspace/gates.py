@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 
 from sunlit.release.blockers import Blocker
+from sunlit.workspace.approving import awaiting_approval
 from sunlit.workspace.proposal import Proposal, published
 
 
@@ -21,4 +22,4 @@ def shared_text(proposal: Proposal) -> list[Blocker]:
     return find_conflicts(proposal.entries, chain(outgoing(proposal.entries), earlier))
 
 
-GATES: tuple[Callable[[Proposal], Iterable[Blocker]], ...] = (shared_text,)
+GATES: tuple[Callable[[Proposal], Iterable[Blocker]], ...] = (shared_text, awaiting_approval)
