@@ -51,6 +51,8 @@ def backup(case: Case, out: PathLike, *, database: str | None = None) -> BackedU
             if case.originals.path(digest).exists():
                 copy.originals.path(digest).parent.mkdir(0o700, parents=True, exist_ok=True)
                 shutil.copy(case.originals.path(digest), copy.originals.path(digest))
+        for built in (case.path / "releases").glob("[0-9]*"):
+            shutil.copytree(built, staging / "releases" / built.name)
         checked = check(copy)
         if not checked.ok:
             raise Damaged(f"No backup was made, as it would not be sound. {checked.problems[0]}")

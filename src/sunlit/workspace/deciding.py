@@ -153,20 +153,28 @@ def _doubtful(connection: Connection, rows: Sequence[_Row]) -> Iterator[PassedOv
     for number, parent in connection.execute(attached.order_by(records.c.id)):
         if parent in by_number:
             by_number.setdefault(number, by_number[parent])
+    carriers = catalogue(records.c.id, records.c.ref).where(readings.c.format != "mail")
+    parents = (row.parent for row in rows if row.parent)
+    documents = {row.id: row.ref for row in among(connection, carriers, records.c.id, parents)}
     sensitive = {number for number, each in labelled(connection).items() if each.sensitive}
     for row in rows:
-        doubts = {
-            "It could not be read.": row.unreadable,
-            "It was read only in part.": row.partial,
-            f"It is attached to {by_number.get(row.parent)}, which is withheld.": row.parent
-            in by_number,
-            f"It has the same text as {by_gist.get(row.gist)}, which is withheld.": row.gist
-            in by_gist,
-            "It is labelled sensitive.": row.id in sensitive,
-            "It is flagged.": row.flagged,
-        }
-        if reason := next((reason for reason, holds in doubts.items() if holds), None):
-            yield PassedOver(row.ref, reason)
+        if row.unreadable:
+            reason = "It could not be read."
+        elif row.partial:
+            reason = "It was read only in part."
+        elif row.parent in by_number:
+            reason = f"It is attached to {by_number[row.parent]}, which is withheld."
+        elif row.gist in by_gist:
+            reason = f"It has the same text as {by_gist[row.gist]}, which is withheld."
+        elif row.parent in documents:
+            reason = f"It is embedded in {documents[row.parent]}, where a reader may not see it."
+        elif row.id in sensitive:
+            reason = "It is labelled sensitive."
+        elif row.flagged:
+            reason = "It is flagged."
+        else:
+            continue
+        yield PassedOver(row.ref, reason)
 
 
 def _require_discreet(connection: Connection, description: str, rows: Sequence[_Row]) -> None:
