@@ -1,0 +1,1 @@
+"""Secrets that are questions: what text gives them away, and which sentences to cut."""
