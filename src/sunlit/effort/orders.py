@@ -1,6 +1,6 @@
 """The orders in which a backlog may be reviewed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,21 +49,22 @@ def _openness(backlog: Backlog, seed: int) -> Ranking:
     place = np.zeros(size)
     place[urgent[np.argsort(due[urgent], kind="stable")]] = np.arange(-len(urgent), 0) - 1
     place[others] = np.arange(len(others))
-    picks, turns = _random_picks(backlog, others, seed)
     picked = np.zeros(size, np.bool_)
-    picked[picks] = turns < place[picks]
-    place[picks] = np.minimum(place[picks], turns)
+    for rank, turn in _random_picks(_lots(backlog, seed)[others], backlog.finished):
+        place[others[rank]], picked[others[rank]] = turn - 0.5, True
     members = np.argsort(backlog.family, kind="stable")
     return Ranking(members[np.argsort(place[group[members]], kind="stable")], picked[group])
 
 
-def _random_picks(
-    backlog: Backlog, heads: NDArray[np.int64], seed: int
-) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """Turns count from the start of the review, so that planning again does not put them off."""
-    wait = -(backlog.finished + 1) % RANDOM_EVERY
-    turns = np.arange(wait, len(heads), RANDOM_EVERY - 1, dtype=float) - 0.5
-    return heads[np.argsort(_lots(backlog, seed)[heads])[: len(turns)]], turns
+def _random_picks(lots: NDArray[np.float64], finished: int) -> Iterator[tuple[int, int]]:
+    """At each turn, the rank of the family with the lowest lot among those that are still to come.
+
+    Turns count from the start of the review, so that planning again never puts one off.
+    """
+    ranks = iter(np.argsort(lots).tolist())
+    for turn in range(-(finished + 1) % RANDOM_EVERY, len(lots), RANDOM_EVERY - 1):
+        if (rank := next((rank for rank in ranks if rank >= turn), None)) is not None:
+            yield rank, turn
 
 
 def _lots(backlog: Backlog, seed: int) -> NDArray[np.float64]:
