@@ -7,18 +7,21 @@ from sunlit.workspace import (
     checking,
     copying,
     deciding,
+    forecasting,
     ingesting,
     labelling,
     miss_rate,
     queueing,
     redacting,
     releasing,
+    scheduling,
     searching,
     sessions,
     settings,
     settling,
     shelf,
     showing,
+    timing,
     trail,
 )
 from sunlit.workspace.case import Case, Role
@@ -40,6 +43,11 @@ class Workspace(Case):
     label = labelling.label
     assess = assessing.assess
     queue = queueing.queue
+    forecast = forecasting.forecast
+    deadline = scheduling.deadline
+    deadlines = scheduling.deadlines
+    log_view = timing.log_view
+    throughput = timing.throughput
     show = showing.show
     search = searching.search
 
