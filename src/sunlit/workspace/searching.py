@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import tantivy
 from filelock import FileLock
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
-from sunlit.errors import BadInput
+from sunlit.errors import BadInput, StorageError
 from sunlit.language.folding import fold, words
 from sunlit.language.phrases import Phrases
 from sunlit.workspace.case import Case
@@ -82,23 +82,31 @@ def catch_up(case: Case) -> tantivy.Index:
     mark = folder / "receipt"
     # tantivy allows one writer at a time.
     with FileLock(case.derived / "search.lock"), case.reading() as connection:
-        index = tantivy.Index(schema.build(), str(folder))
-        indexed = int(mark.read_text() or 0) if mark.exists() else 0
         newest = connection.scalar(select(func.max(receipts.c.id))) or 0
-        if newest > indexed:
-            changed = records.c.id.in_(select(receipts.c.record).where(receipts.c.id > indexed))
-            query = select(records.c.id, records.c.ref, texts.c.text).where(changed)
-            writer = index.writer(num_threads=1)
-            for number, ref, text in connection.execute(
-                query.join(texts, texts.c.version == records.c.version)
-            ):
-                writer.delete_documents_by_term("number", number)
-                writer.add_document(tantivy.Document(number=number, words=fold(f"{text} {ref}")))
-            writer.commit()
-            writer.wait_merging_threads()
-            write_whole(mark, str(newest).encode())
-            index.reload()
+        try:
+            indexed = int(mark.read_text() or 0) if mark.exists() else 0
+            index = tantivy.Index(schema.build(), str(folder))
+            if newest > indexed:
+                _add_since(indexed, connection, index)
+                write_whole(mark, str(newest).encode())
+        except ValueError as error:
+            remedy = f"Check for a full disk, or delete {folder} to have it rebuilt."
+            raise StorageError(f"The search index cannot be used. {remedy}") from error
     return index
+
+
+def _add_since(receipt: int, connection: Connection, index: tantivy.Index) -> None:
+    changed = records.c.id.in_(select(receipts.c.record).where(receipts.c.id > receipt))
+    query = select(records.c.id, records.c.ref, texts.c.text).where(changed)
+    writer = index.writer(num_threads=1)
+    for number, ref, text in connection.execute(
+        query.join(texts, texts.c.version == records.c.version)
+    ):
+        writer.delete_documents_by_term("number", number)
+        writer.add_document(tantivy.Document(number=number, words=fold(f"{text} {ref}")))
+    writer.commit()
+    writer.wait_merging_threads()
+    index.reload()
 
 
 def _parse(schema: tantivy.Schema, query: str) -> tantivy.Query:
