@@ -69,7 +69,7 @@ def redact(
 
     With `everywhere`, in all records, and in those that are added later.
     """
-    codes = _required(case, code)
+    codes = required_codes(case, code)
     if not (ref or everywhere):
         raise BadInput("Name a record to redact, or redact everywhere.")
     with case.change("redact") as change:
@@ -92,7 +92,7 @@ def redact_places(
     case: Case, places: Sequence[Place], code: Codes, *, reason: str = ""
 ) -> Redacted:
     """Withhold exactly these characters."""
-    codes = _required(case, code)
+    codes = required_codes(case, code)
     with case.change("redact") as change:
         number = record_redaction(change, places, codes, reason)
     return Redacted(number, len(places), len({place.ref for place in places}))
@@ -100,7 +100,7 @@ def redact_places(
 
 def redact_box(case: Case, ref: str, box: Box, code: Codes, *, reason: str = "") -> Redacted:
     """Withhold an area of a page, and the text that stands in it."""
-    codes = _required(case, code)
+    codes = required_codes(case, code)
     with case.change("redact") as change:
         [entry] = entries_named(change.connection, [ref])
         fits = 0 <= box.left < box.right <= 1 and 0 <= box.top < box.bottom <= 1
@@ -224,7 +224,7 @@ def _find(text: str, searched: Iterable[Entry]) -> Occurrences:
     return Occurrences(tuple(whole), tuple(partial))
 
 
-def _required(case: Case, code: Codes) -> tuple[str, ...]:
+def required_codes(case: Case, code: Codes) -> tuple[str, ...]:
     if not (codes := case.scheme.resolve(code)):
         raise BadInput("A redaction needs an exemption code.")
     return codes
