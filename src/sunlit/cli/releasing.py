@@ -92,12 +92,18 @@ def release(
             help="When the closures were approved, as 2024-03-01.",
         ),
     ] = None,
+    bates_prefix: Annotated[
+        str | None,
+        typer.Option(metavar="PREFIX", help="By default, that of the last release."),
+    ] = None,
     actor: Actor = None,
     json: Json = False,
 ) -> None:
     """Build a release, verify it, and only then put it in place."""
     with opened(case, actor) as workspace:
-        result = workspace.release(out, schedule_date=schedule_date and schedule_date.date())
+        result = workspace.release(
+            out, schedule_date=schedule_date and schedule_date.date(), bates_prefix=bates_prefix
+        )
     if json:
         print_json(result)
     elif result.blocked:
@@ -111,10 +117,31 @@ def release(
         )
         say("Every public file was read back, and holds the approved text and nothing else.")
         say(
-            f"For anyone: {out / 'public'}\nFor you alone: {out / 'archive'} and {out / 'internal'}"
+            f"For anyone: {out / 'public'} (start at index.html)\n"
+            f"For you alone: {out / 'archive'} and {out / 'internal'}"
         )
+        for note in result.notes:
+            say(note, "yellow")
         next_step("once it has been made public", "publish", case, out)
     if result.blocked:
+        raise typer.Exit(BLOCKED)
+
+
+@command(PANEL)
+def verify(case: CaseArgument, out: Out, json: Json = False) -> None:
+    """Read a finished release back, and compare it with what was approved."""
+    with opened(case) as workspace:
+        result = workspace.verify(out)
+    if json:
+        print_json(result)
+    elif result.ok:
+        say(f"Read back {count(result.files, 'public file')}. Each is as it was approved.")
+        next_step("once it has been made public", "publish", case, out)
+    else:
+        say(f"Found {count(len(result.faults), 'fault')}. Do not publish this.", "bold red")
+        table(["File", "Fault"], ((each.file, each.problem) for each in result.faults), SCREENFUL)
+        next_step("build it afresh", "release", case, "OUT")
+    if not result.ok:
         raise typer.Exit(BLOCKED)
 
 

@@ -1,13 +1,14 @@
 """Where a release is built, and how its folders are told apart afterwards."""
 
+import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from sunlit.errors import BadInput
+from sunlit.errors import BadInput, NotFound
 
 NOT_PUBLIC = "NOT-FOR-RELEASE.txt"
 """Marks a folder that holds withheld material."""
@@ -46,12 +47,29 @@ def private_folder(path: Path) -> Path:
     return path
 
 
+def public_folder(out: Path) -> Path:
+    """`out` may be a release, or its public folder alone."""
+    public = out / "public" if (out / "public").is_dir() else out
+    if not public.is_dir():
+        raise NotFound(f"There is no release at {out}.")
+    return public
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
+def digests(public: Path) -> dict[str, str]:
+    """Each file's SHA-256, leaving aside the hidden files that a desktop scatters."""
+    paths = (path for path in public.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(public).as_posix(): digest_of(path) for path in paths}
+
+
 def fingerprint(public: Path) -> str:
     """Identifies a public folder by its files' names and content, wherever it is moved."""
-    digest = sha256()
-    for path in sorted(path for path in public.rglob("*") if path.is_file()):
-        if not path.name.startswith("."):
-            with path.open("rb") as file:
-                digest.update(os.fsencode(path.relative_to(public).as_posix()) + b"\0")
-                digest.update(file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+    return fingerprint_of(digests(public))
+
+
+def fingerprint_of(files: Mapping[str, str]) -> str:
+    return sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()

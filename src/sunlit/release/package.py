@@ -1,78 +1,191 @@
-"""Writing the three folders of a release."""
+"""Writing the folder that anyone may have, and verifying each file as it is written."""
 
-import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date
 from functools import partial
-from pathlib import Path, PurePath
+from hashlib import sha256
+from itertools import chain, tee
+from pathlib import Path
+from typing import NamedTuple
 
-from sunlit.records import Entry, Scheme
-from sunlit.release import pdf, sheets, verify
-from sunlit.release.copies import Copy, copies, public_number
-from sunlit.release.folders import private_folder
-from sunlit.workers import spread
+from sunlit.errors import Leak
+from sunlit.records import Box, Entry
+from sunlit.release import bates, documents, sheets, site, verify
+from sunlit.release.canvas import Canvas
+from sunlit.release.contents import Contents
+from sunlit.release.copies import Copy, attachments_by_parent, copy_of
+from sunlit.release.documents import PAGES_AT_ONCE, Burner, Document, Mapper
+from sunlit.release.faults import require_none
+from sunlit.release.folders import digest_of
+from sunlit.release.listings import Listed, Listing, released_listing, withheld_listing
+from sunlit.release.pages import Leaf
+from sunlit.release.verify import Approved, Expected
+from sunlit.workers import batched, spread
+
+_LONG = 4 * PAGES_AT_ONCE
+"""A record with more pages of its own is shared among the cores."""
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
-    """All that a release is made from."""
+class Plan:
+    """The listing and the page numbers of each decided record, by its number, in page order."""
 
-    entries: Sequence[Entry]
-    scheme: Scheme
-    original: Callable[[str], Path]
-    """Where the bytes with a given hash are kept."""
-    reports: dict[str, bytes]
-    """Further files for `internal`, by name."""
-    schedule_date: date | None = None
+    listed: dict[int, Listed]
+    fresh: dict[str, bates.Issue]
 
 
-def write_public(folder: Path, contents: Contents) -> Iterator[None]:
-    """Write and verify each public file. Yields as each record is finished."""
-    (records := folder / "records").mkdir(parents=True)
-    written = [
-        _write(
-            folder / "schedule.csv",
-            sheets.as_csv(sheets.schedule(contents.entries, contents.scheme)),
-        )
-    ]
-    for paths in spread(partial(_write_copy, records), copies(contents.entries, contents.scheme)):
-        written += paths
-        yield
-    verify.verify_listing(folder, written)
+class _Job(NamedTuple):
+    listing: Listing
+    document: Document
+    black: list[Box]
 
 
-def write_archive(folder: Path, contents: Contents) -> None:
-    (originals := private_folder(folder) / "originals").mkdir()
+class _Written(NamedTuple):
+    number: str
+    pages: int
+    files: list[Approved]
+    words: str
+
+
+def plan(contents: Contents, prefix: str, issued: Mapping[str, bates.Issue]) -> Plan:
+    families: dict[int | None, int] = {}
     for entry in contents.entries:
-        if entry.decision and entry.original:
-            suffix = PurePath(entry.name).suffix
-            name = public_number(entry.number) + (
-                suffix if suffix[1:].isalnum() and len(suffix) < 9 else ""
-            )
-            shutil.copyfile(contents.original(entry.original), originals / name)
-    (folder / "closures.csv").write_bytes(sheets.as_csv(_closures(contents)))
+        families[entry.number] = families.get(entry.parent, entry.number)
+    decided = [entry for entry in contents.entries if entry.decision]
+    drafts, counted = tee(_drafts(decided, contents))
+    page_counts = spread(documents.pages_of, (copy for _, copy, _ in counted))
+    listings, claims = {}, []
+    for (entry, copy, listing), pages in zip(drafts, page_counts, strict=True):
+        looks = entry.version, entry.shown(), [each.box for each in entry.deletions if each.box]
+        content = sha256(f"{looks if entry.opened else ''}{copy.text}".encode()).hexdigest()
+        claims.append(bates.Claim(entry.number, families[entry.number], pages, content))
+        listings[entry.number] = listing
+    numbering = bates.number(claims, prefix, issued)
+    # A released record says what it is attached to. Withheld records say nothing of each other.
+    known = {families[entry.number] for entry in decided if entry.opened}
+    listed = {}
+    for number, own in sorted(numbering.records.items(), key=lambda each: each[1].first):
+        family = numbering.families[number]
+        is_told = family != own and families[number] in known
+        listed[number] = Listed(listings[number], own, family if is_told else None)
+    return Plan(listed, numbering.fresh)
 
 
-def write_internal(folder: Path, contents: Contents) -> None:
-    private_folder(folder)
-    reports = {"redactions.csv": sheets.as_csv(sheets.deletions(contents.entries))}
-    for name, report in (reports | contents.reports).items():
-        (folder / name).write_bytes(report)
+def write(
+    folder: Path, contents: Contents, planned: Plan, report: Callable[[int, int], None]
+) -> Iterator[Approved]:
+    """Gives each file once it is verified. `report` is told how many pages of all are done."""
+    done, total = 0, sum(each.bates.pages for each in planned.listed.values())
+
+    def advance(pages: int) -> None:
+        nonlocal done
+        report(done := done + pages, total)
+
+    folder.mkdir()
+    files = []
+    for approved in _files(folder, contents, planned, advance):
+        files.append(approved.file)
+        yield approved
+    if strays := verify.strays(folder, files):
+        raise Leak(
+            f"Verification failed: the public folder has {len(strays):,} files too many. "
+            "Nothing was released."
+        )
 
 
-def _closures(contents: Contents) -> Iterable[Sequence[object]]:
-    header, *rows = sheets.decisions(contents.entries)
-    return [(*header, "schedule date"), *((*row, contents.schedule_date) for row in rows)]
+def _files(
+    folder: Path, contents: Contents, planned: Plan, advance: Callable[[int], None]
+) -> Iterator[Approved]:
+    parts: list[str] = []
+    for batch in batched(_records(folder, contents, planned, advance), site.RECORDS_IN_A_PART):
+        yield from chain.from_iterable(each.files for each in batch)
+        parts.append(site.part_name(len(parts) + 1))
+        yield _put(folder, parts[-1], site.part({each.number: each.words for each in batch}))
+    records = list(planned.listed.values())
+    yield _put_table(folder, "schedule.csv", sheets.CSV, sheets.schedule(records))
+    yield _put_table(folder, "production.dat", sheets.DAT, sheets.concordance(records))
+    yield _put_table(folder, "production.opt", sheets.OPT, sheets.opticon(records))
+    if contents.facts:
+        yield _put_table(folder, "facts.tsv", sheets.TSV, contents.facts)
+    yield _put(folder, site.SCRIPT, site.script())
+    yield _put(folder, site.PAGE, site.page(records, parts))
+    found = site.read_cells((folder / site.PAGE).read_bytes())
+    require_none(verify.table_faults(site.PAGE, found, list(map(site.cells, records))))
 
 
-def _write_copy(folder: Path, copy: Copy) -> list[Path]:
-    (document := folder / f"{copy.number}.pdf").write_bytes(pdf.render(copy))
-    verify.verify_pdf(document, copy)
-    return [document, _write(folder / f"{copy.number}.txt", f"{copy.text}\n".encode())]
+def _drafts(entries: Iterable[Entry], contents: Contents) -> Iterator[tuple[Entry, Copy, Listing]]:
+    attachments = attachments_by_parent(contents.entries)
+    for entry in entries:
+        if entry.opened:
+            copy = copy_of(entry, attachments[entry.number], contents.scheme)
+            listing = released_listing(entry, copy, contents.scheme)
+            require_none(verify.copy_faults(entry, copy, listing))
+        else:
+            listing = withheld_listing(entry, contents.scheme)
+            copy = documents.slip_sheet(listing.number, listing.exemptions, listing.description)
+        yield entry, copy, listing
 
 
-def _write(path: Path, approved: bytes) -> Path:
-    path.write_bytes(approved)
-    verify.verify_bytes(path, approved)
-    return path
+def _records(
+    folder: Path, contents: Contents, planned: Plan, advance: Callable[[int], None]
+) -> Iterator[_Written]:
+    def sharing(burn: Burner, batches: Iterable[list[Leaf]]) -> Iterator[list[Canvas]]:
+        for canvases in spread(burn, batches):
+            yield canvases
+            advance(len(canvases))
+
+    short: list[Entry] = []
+    long: list[Entry] = []
+    for entry in contents.entries:
+        if entry.decision:
+            (long if entry.opened and len(entry.record.pages) > _LONG else short).append(entry)
+    for written in spread(partial(_write_record, folder), _jobs(short, contents, planned)):
+        yield written
+        advance(written.pages)
+    for job in _jobs(long, contents, planned):
+        yield _write_record(folder, job, sharing)
+        advance(job.document.pages - len(job.document.leaves))
+
+
+def _jobs(entries: Iterable[Entry], contents: Contents, planned: Plan) -> Iterator[_Job]:
+    for entry, copy, listing in _drafts(entries, contents):
+        numbers = planned.listed[entry.number].bates
+        if copy.own_pages:
+            source = contents.sources[entry.version]
+            areas = source.areas(entry)
+            leaves = tuple(documents.leaves_of(entry, areas, contents.scheme))
+            document = Document(copy, numbers.pages, numbers, source.pdf, leaves)
+            yield _Job(listing, document, verify.black_areas(entry, areas))
+        else:
+            yield _Job(listing, Document(copy, numbers.pages, numbers), [])
+
+
+def _write_record(folder: Path, job: _Job, mapper: Mapper = map) -> _Written:
+    listing, document, black = job
+    (path := folder / listing.pdf).parent.mkdir(exist_ok=True)
+    files, words = [], ""
+    if listing.released:
+        documents.write_copy(path, document, mapper)
+        text = f"{document.copy.text}\n"
+        files.append(_put(folder, listing.text, text.encode()))
+        words = site.searchable(text)
+    else:
+        documents.write_slip_sheet(path, document)
+    files.append(Approved(listing.pdf, digest_of(path), Expected.of(document, black)))
+    require_none(verify.file_faults(folder, files[-1]))
+    return _Written(listing.number, document.pages, files, words)
+
+
+def _put(folder: Path, file: str, data: bytes) -> Approved:
+    (path := folder / file).parent.mkdir(exist_ok=True)
+    path.write_bytes(data)
+    require_none(verify.file_faults(folder, approved := Approved(file, sha256(data).hexdigest())))
+    return approved
+
+
+def _put_table(folder: Path, file: str, dialect: sheets.Dialect, table: sheets.Table) -> Approved:
+    rows = list(table)
+    approved = _put(folder, file, dialect.dump(rows))
+    found = dialect.load((folder / file).read_bytes())
+    require_none(verify.table_faults(file, found, list(map(dialect.cells, rows))))
+    return approved

@@ -1,65 +1,94 @@
-"""The tables of a release."""
+"""The tables of a release, as spreadsheets and litigation tools read them."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from sunlit.records import Entry, Scheme
-from sunlit.release.copies import public_number
+from sunlit.release.listings import Listed
 
 Table = Iterable[Sequence[object]]
+
+_VOLUME = "VOL001"
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    delimiter: str = ","
+    quote: str = '"'
+    encoding: str = "utf-8-sig"
+    for_spreadsheets: bool = True
+
+    def cells(self, row: Sequence[object]) -> list[str]:
+        texts = ["" if value is None else str(value) for value in row]
+        return list(map(_inert, texts)) if self.for_spreadsheets else texts
+
+    def dump(self, table: Table) -> bytes:
+        quoting = csv.QUOTE_MINIMAL if self.quote == '"' else csv.QUOTE_ALL
+        output = io.StringIO()
+        writer = csv.writer(output, delimiter=self.delimiter, quotechar=self.quote, quoting=quoting)
+        writer.writerows(map(self.cells, table))
+        return output.getvalue().encode(self.encoding)
+
+    def load(self, data: bytes) -> list[list[str]]:
+        lines = io.StringIO(data.decode(self.encoding), newline="")
+        return list(csv.reader(lines, delimiter=self.delimiter, quotechar=self.quote))
+
+
+CSV = Dialect()
+TSV = Dialect("\t", encoding="utf-8")
+DAT = Dialect("\x14", "\N{LATIN SMALL LETTER THORN}", for_spreadsheets=False)
+OPT = Dialect(encoding="ascii", for_spreadsheets=False)
 
 
 def as_csv(table: Table) -> bytes:
     """CSV that a spreadsheet opens in the right encoding, and in which nothing is a formula."""
-    output = io.StringIO()
-    csv.writer(output).writerows(map(_inert, row) for row in table)
-    return output.getvalue().encode("utf-8-sig")
+    return CSV.dump(table)
 
 
-def _inert(value: object) -> str:
-    text = "" if value is None else str(value)
+def _inert(text: str) -> str:
+    """What a spreadsheet will not take for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def schedule(entries: Iterable[Entry], scheme: Scheme) -> Iterator[Sequence[object]]:
+def schedule(records: Iterable[Listed]) -> Iterator[Sequence[object]]:
     """The public account of what was withheld. It draws on no record's text or name."""
-    yield "record", "status", "exemptions", "description"
-    for entry in entries:
-        if entry.decision is None:
-            continue
-        if entry.withheld:
-            status, codes = "withheld in full", list(entry.decision.codes)
-        else:
-            applied = [
-                deletion
-                for deletion in entry.deletions
-                for section in entry.sections()
-                if deletion.box or (deletion.start < section.end and deletion.end > section.start)
-            ]
-            status = "released in part" if applied else "released in full"
-            codes = [code for deletion in applied for code in deletion.codes]
-        labels = "; ".join(scheme.labels(codes))
-        yield public_number(entry.number), status, labels, entry.decision.description
+    yield "record", "status", "exemptions", "description", "first page", "last page"
+    for each in records:
+        said = each.listing
+        yield said.number, said.status, said.exemptions, said.description, *_range(each)
 
 
-def decisions(entries: Iterable[Entry]) -> Iterator[Sequence[object]]:
-    yield "record", "ref", "sha256", "outcome", "codes", "years", "reason", "by", "at"
-    for entry in entries:
-        if made := entry.decision:
-            record = public_number(entry.number), entry.ref, entry.original
-            grounds = made.outcome, ";".join(made.codes), made.years, made.reason
-            yield *record, *grounds, made.by, made.at.isoformat(timespec="seconds")
+def concordance(records: Iterable[Listed]) -> Iterator[Sequence[object]]:
+    """The DAT load file: a row for each record."""
+    yield (
+        *("BEGBATES", "ENDBATES", "BEGATTACH", "ENDATTACH", "PGCOUNT", "RECORD", "PARENT"),
+        *("DOCDATE", "FROM", "TO", "CC", "SUBJECT"),
+        *("STATUS", "EXEMPTIONS", "DESCRIPTION", "PDFPATH", "TEXTPATH"),
+    )
+    for each in records:
+        said = each.listing
+        family = (each.family.begin, each.family.end) if each.family else ("", "")
+        yield (
+            *(*_range(each), *family, each.bates.pages, said.number, said.parent),
+            *(said.date, said.sender, said.to, said.cc, said.title),
+            *(said.status, said.exemptions, said.description, _path(said.pdf), _path(said.text)),
+        )
 
 
-def deletions(entries: Iterable[Entry]) -> Iterator[Sequence[object]]:
-    yield "record", "ref", "start", "end", "codes", "reason", "text"
-    for entry in entries:
-        for each in entry.deletions if entry.opened else ():
-            place = public_number(entry.number), entry.ref, each.start, each.end
-            yield (
-                *place,
-                ";".join(each.codes),
-                each.reason,
-                entry.record.text[each.start : each.end],
-            )
+def opticon(records: Iterable[Listed]) -> Iterator[Sequence[object]]:
+    """The OPT load file: a line for each page."""
+    for each in records:
+        path = _path(each.listing.pdf)
+        yield each.bates.begin, _VOLUME, path, "Y", "", "", each.bates.pages
+        for page in range(1, each.bates.pages):
+            yield each.bates.label(page), _VOLUME, path, "", "", "", ""
+
+
+def _range(listed: Listed) -> tuple[str, str]:
+    return listed.bates.begin, listed.bates.end
+
+
+def _path(path: str) -> str:
+    """The tools that read load files expect Windows paths."""
+    return path.replace("/", "\\")

@@ -2,18 +2,25 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 from sqlalchemy import Connection, func, select
 
-from sunlit.errors import BadInput, Damaged, NotFound
-from sunlit.release import folders, sheets
+from sunlit.errors import BadInput, Damaged
+from sunlit.release import bates, folders, sheets
 from sunlit.release.blockers import Blocker
 from sunlit.workspace.case import Case, PathLike, Role
+from sunlit.workspace.previewing import sources_of
+from sunlit.workspace.production_tables import bates_ranges, productions
 from sunlit.workspace.proposal import Proposal, propose
 from sunlit.workspace.settling import unsettled
 from sunlit.workspace.tables import acceptances, events, publications, released, releases
+
+if TYPE_CHECKING:
+    from sunlit.release.contents import Contents
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +32,8 @@ class Released:
     undecided: int
     blocked: tuple[Blocker, ...] = ()
     folder: Path | None = None
+    notes: tuple[str, ...] = ()
+    """What the archive's metadata lacks or assumes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,65 +42,60 @@ class Published:
     """How many records the release holds."""
 
 
-def release(case: Case, out: PathLike, *, schedule_date: date | None = None) -> Released:
+def release(
+    case: Case,
+    out: PathLike,
+    *,
+    schedule_date: date | None = None,
+    bates_prefix: str | None = None,
+) -> Released:
     """Write `out/public` for anyone, and `out/archive` and `out/internal` for the owner alone.
 
     It holds every record that stands decided. `schedule_date` is when an outside body approved
-    the closures.
+    the closures. `bates_prefix` is by default that of the last release.
     """
-    from sunlit.release import package
+    from sunlit.release.contents import Contents
 
     case.require(Role.APPROVER)
     scheme, folder = case.scheme, Path(out).absolute()
     folders.require_empty(folder)
+    if schedule_date and schedule_date > date.today():
+        raise BadInput("The schedule date is in the future. Give the date of the approval.")
+    prefix = bates_prefix and bates.checked_prefix(bates_prefix)
     case.progress("Checking what would go out", 0, None)
-    with case.reading() as connection:
-        proposal = propose(case, connection)
-        entries = proposal.entries
-        undecided = sum(entry.decision is None for entry in entries)
-        if blocked := unsettled(proposal):
-            # This result often ends up in a log, so it quotes nothing.
-            return Released(0, 0, undecided, tuple(replace(each, passage="") for each in blocked))
-        reports = _reports(proposal)
-    for entry in entries:
-        if entry.decision and entry.original and not case.originals.intact(entry.original):
-            raise Damaged(
-                f"The original of {entry.ref!r} is missing or altered. Restore it from a backup."
+    # One release at a time, so that two cannot take the same Bates numbers.
+    with FileLock(case.derived / "release.lock"):
+        with case.reading() as connection:
+            proposal = propose(case, connection)
+            entries = proposal.entries
+            undecided = sum(entry.decision is None for entry in entries)
+            if blocked := unsettled(proposal):
+                # This result often ends up in a log, so it quotes nothing.
+                return Released(0, 0, undecided, tuple(replace(b, passage="") for b in blocked))
+            paged = [entry for entry in entries if entry.opened and entry.record.pages]
+            contents = Contents(
+                entries,
+                scheme,
+                case.originals.path,
+                sources_of(case, connection, paged),
+                reports=_reports(proposal),
+                schedule_date=schedule_date,
             )
-    opened = [entry for entry in entries if entry.opened]
-    contents = package.Contents(entries, scheme, case.originals.path, reports, schedule_date)
-    with FileLock(case.derived / "release.lock"), folders.staged(folder) as staging:
-        writing = package.write_public(staging / "public", contents)
-        list(case.track(writing, "Writing and verifying", len(opened)))
-        package.write_archive(staging / "archive", contents)
-        package.write_internal(staging / "internal", contents)
-        fingerprint = folders.fingerprint(staging / "public")
-        # Recorded before it is renamed into place, so that no release exists without its event.
-        with case.change("release", Role.APPROVER) as change:
-            [number] = change.add(releases, [{"fingerprint": fingerprint}])
-            rows = (
-                {"release": number, "record": e.number, "version": e.version, "shown": e.shown()}
-                for e in opened
-            )
-            change.add(released, rows)
-            change.detail = {"release": number, "released": len(opened), "fingerprint": fingerprint}
-    return Released(len(opened), sum(entry.withheld for entry in entries), undecided, folder=folder)
+        _require_intact(case, contents)
+        with folders.staged(folder) as staging:
+            notes = _build(case, staging, contents, prefix)
+    opened, withheld = sum(e.opened for e in entries), sum(e.withheld for e in entries)
+    return Released(opened, withheld, undecided, folder=folder, notes=tuple(notes))
 
 
 def publish(case: Case, out: PathLike) -> Published:
     """Record that a release has been made public. Later checks count it as known."""
-    folder = Path(out)
-    public = folder / "public" if (folder / "public").is_dir() else folder
-    if not public.is_dir():
-        raise NotFound(f"There is no release at {folder}.")
-    query = select(func.max(releases.c.id)).where(
-        releases.c.fingerprint == folders.fingerprint(public)
-    )
+    public = folders.public_folder(Path(out))
+    fingerprint = folders.fingerprint(public)
+    query = select(func.max(releases.c.id)).where(releases.c.fingerprint == fingerprint)
     with case.change("publish", Role.APPROVER) as change:
         if (number := change.connection.scalar(query)) is None:
-            raise BadInput(
-                f"{folder} is not a release of this workspace, or has been changed since."
-            )
+            raise BadInput(f"{out} is not a release of this workspace, or has been changed since.")
         if not change.connection.scalar(
             select(publications.c.id).where(publications.c.release == number)
         ):
@@ -99,6 +103,44 @@ def publish(case: Case, out: PathLike) -> Published:
             change.detail = {"release": number}
         size = select(func.count()).where(released.c.release == number)
         return Published(change.connection.scalar(size) or 0)
+
+
+def _require_intact(case: Case, contents: "Contents") -> None:
+    for entry in contents.entries:
+        layout = [path.name for path in contents.sources.get(entry.version, ())]
+        needed = filter(None, [entry.original, *layout]) if entry.decision else ()
+        if not all(map(case.originals.intact, needed)):
+            raise Damaged(
+                f"The original of {entry.ref!r} is missing or altered. Restore it from a backup."
+            )
+
+
+def _build(case: Case, staging: Path, contents: "Contents", prefix: str | None) -> list[str]:
+    from sunlit.release import archive, internal, manifest, package
+
+    with case.reading() as connection:
+        rows = connection.execute(select(bates_ranges))
+        issued = {row.content: bates.Issue(row.first, row.pages) for row in rows}
+        latest = select(productions.c.prefix).order_by(productions.c.id.desc()).limit(1)
+        prefix = prefix or connection.scalar(latest) or bates.USUAL_PREFIX
+    case.progress("Numbering pages", 0, None)
+    plan = package.plan(contents, prefix, issued)
+    report = partial(case.progress, "Writing and verifying pages")
+    files, digests = manifest.dump(package.write(staging / "public", contents, plan, report))
+    case.progress("Writing the archive's bag and the reports", 0, None)
+    notes = archive.write(staging / "archive", contents, plan.listed, staging / "public", digests)
+    internal.write(staging / "internal", contents, plan.listed)
+    opened = [entry for entry in contents.entries if entry.opened]
+    fingerprint = folders.fingerprint_of(digests)
+    # Recorded before it is renamed into place, so that no release exists without its event.
+    with case.change("release", Role.APPROVER) as change:
+        [number] = change.add(releases, [{"fingerprint": fingerprint}])
+        change.add(productions, [{"release": number, "prefix": prefix, "manifest": files}])
+        change.add(bates_ranges, ({"content": k, **v._asdict()} for k, v in plan.fresh.items()))
+        shown = ({"record": e.number, "version": e.version, "shown": e.shown()} for e in opened)
+        change.add(released, ({"release": number, **row} for row in shown))
+        change.detail = {"release": number, "released": len(opened), "fingerprint": fingerprint}
+    return notes
 
 
 def _reports(proposal: Proposal) -> dict[str, bytes]:

@@ -1,0 +1,186 @@
+"""The PDFs of a release: a record's copy, a slip sheet, and the marked-up copy for the team."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from sunlit.records import Entry, Scheme
+from sunlit.release import fonts, pdf
+from sunlit.release.areas import Areas
+from sunlit.release.bates import Bates
+from sunlit.release.canvas import GREY, Canvas, Drawing, Text
+from sunlit.release.copies import Copy, Mark, Note, Piece, public_number, stretches
+from sunlit.release.pages import Cover, Leaf, Word, burn
+from sunlit.release.typeset import HEIGHT, MARGIN, WIDTH, Run, Style, page_count, typeset
+from sunlit.workers import batched
+
+Burner = Callable[[list[Leaf]], list[Canvas]]
+Mapper = Callable[[Burner, Iterable[list[Leaf]]], Iterable[list[Canvas]]]
+"""`map`, or something that does the same on every core."""
+
+PAGES_AT_ONCE = 4
+
+_STYLES = {str: Style.TEXT, Mark: Style.MARK, Note: Style.NOTE}
+_STAMP_SIZE, _STAMP_RISE = 7.5, 12
+
+
+class Source(NamedTuple):
+    """Where a paged record's layout is kept."""
+
+    pdf: Path
+    boxes: Path
+
+    def areas(self, entry: Entry) -> Areas:
+        return Areas(entry.record, self.boxes.read_bytes())
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """All that a record's public PDF is made from."""
+
+    copy: Copy
+    pages: int
+    bates: Bates | None = None
+    pdf: Path | None = None
+    leaves: tuple[Leaf, ...] = ()
+    """The record's own pages, which come first."""
+
+    def stamp(self, page: int) -> tuple[str, str]:
+        """What stands at the foot of a page, to the left and to the right."""
+        left = f"Record {self.copy.number}, page {page + 1} of {self.pages}"
+        covers = self.leaves[page].covers if page < len(self.leaves) else ()
+        if labels := dict.fromkeys(label for cover in covers for label in cover.labels):
+            left += f". Withheld on this page under {', '.join(labels)}"
+        return left, self.bates.label(page) if self.bates else ""
+
+
+def pages_of(copy: Copy) -> int:
+    if copy.own_pages and not copy.unpaged:
+        return copy.own_pages
+    return copy.own_pages + page_count(_runs(copy.unpaged), headed=copy.headed)
+
+
+def leaves_of(entry: Entry, areas: Areas, scheme: Scheme, *, words: bool = True) -> list[Leaf]:
+    """Without `words`, the pages will have no text layer."""
+    record = entry.record
+    found: list[list[Word]] = [[] for _ in record.pages]
+    covers: list[list[Cover]] = [[] for _ in record.pages]
+    for span, deletions in stretches(entry, entry.sections()[0]):
+        labels = scheme.labels(code for each in deletions for code in each.codes)
+        for line in areas.lines(span) if deletions else ():
+            covers[line.box.page].append(Cover(line.box, labels, True))
+        for (start, end), box, turn in areas.words(span) if words and not deletions else ():
+            found[box.page].append(Word(record.text[start:end], box, turn))
+    for each in entry.deletions:
+        if each.box:
+            covers[each.box.page].append(Cover(each.box, scheme.labels(each.codes), False))
+    return [Leaf(page, tuple(found[page]), tuple(covers[page])) for page in range(len(found))]
+
+
+def write_copy(path: Path, document: Document, mapper: Mapper = map) -> None:
+    own = _burnt(document.pdf, document.leaves, mapper)
+    canvases = enumerate(chain(own, _typeset(document.copy)))
+    _write(path, document.copy.number, (_stamped(c, *document.stamp(n)) for n, c in canvases))
+
+
+def one_page(document: Document, page: int) -> bytes:
+    """A PDF of just that page of the copy."""
+    own = _burnt(document.pdf, document.leaves[page : page + 1], map)
+    rest = islice(_typeset(document.copy), max(page - len(document.leaves), 0), None)
+    canvas = _stamped(next(chain(own, rest)), *document.stamp(page))
+    pdf.write(output := BytesIO(), title(document.copy.number), [canvas])
+    return output.getvalue()
+
+
+def slip_sheet(number: str, labels: str, description: str) -> Copy:
+    """Stands for a record that is withheld in full."""
+    grounds = f" under {labels}" if labels else ""
+    heading = Note(f"Record {number} is withheld in full{grounds}.")
+    pieces: tuple[Piece, ...] = (heading, Note(f"\n\n{description}".rstrip()))
+    return Copy(number, pieces, pieces)
+
+
+def write_slip_sheet(path: Path, document: Document) -> None:
+    heading, description = map(str, document.copy.pieces)
+    runs = [Run(heading, Style.TEXT), Run(description, Style.NOTE)]
+    canvases = list(typeset(runs))
+    if len(canvases) == 1 and not canvases[0].drawings and len(canvases[0].texts) < 20:
+        canvases[0].texts = [_centred(text) for text in canvases[0].texts]
+    stamped = (_stamped(canvas, *document.stamp(page)) for page, canvas in enumerate(canvases))
+    _write(path, document.copy.number, stamped)
+
+
+def write_marked_up(path: Path, entry: Entry, source: Source | None, scheme: Scheme) -> None:
+    """The copy with what is withheld still legible. Of a paged record, only the pages affected."""
+    number, sections = public_number(entry.number), entry.sections()
+    left = f"Record {number}, marked up"
+    pages: Iterable[tuple[str, Canvas]] = ()
+    if source:
+        leaves = leaves_of(entry, source.areas(entry), scheme, words=False)
+        marked = [leaf for leaf in leaves if leaf.covers]
+        canvases = _burnt(source.pdf, marked, map, see_through=True)
+        pages = zip((f"{left}, page {leaf.page + 1}" for leaf in marked), canvases, strict=True)
+        sections = sections[1:]
+    runs = []
+    for section in sections:
+        runs.append(Run(f"\n\n[{section.label}]\n" if section.label else "", Style.NOTE))
+        for (start, end), deletions in stretches(entry, section):
+            runs.append(Run(entry.record.text[start:end], Style.TEXT))
+            if codes := dict.fromkeys(code for each in deletions for code in each.codes):
+                runs[-1] = runs[-1]._replace(style=Style.WITHHELD)
+                runs.append(Run(f"[{', '.join(codes)}]", Style.NOTE))
+    rest = typeset(runs, headed=bool(entry.record.header("From"))) if runs else ()
+    pages = chain(pages, ((left, canvas) for canvas in rest))
+    _write(path, number, (_stamped(canvas, stamp, "NOT FOR RELEASE") for stamp, canvas in pages))
+
+
+def title(number: str) -> str:
+    return f"Record {number}"
+
+
+def _write(path: Path, number: str, canvases: Iterable[Canvas]) -> None:
+    with path.open("wb") as file:
+        pdf.write(file, title(number), canvases)
+
+
+def _runs(pieces: Iterable[Piece]) -> Iterator[Run]:
+    return (Run(str(piece), _STYLES[type(piece)]) for piece in pieces)
+
+
+def _typeset(copy: Copy) -> Iterable[Canvas]:
+    if copy.own_pages and not copy.unpaged:
+        return ()
+    return typeset(_runs(copy.unpaged), headed=copy.headed)
+
+
+def _burnt(
+    source: Path | None, leaves: Iterable[Leaf], mapper: Mapper, *, see_through: bool = False
+) -> Iterator[Canvas]:
+    if source:
+        work = partial(burn, source, see_through=see_through)
+        yield from chain.from_iterable(mapper(work, batched(leaves, PAGES_AT_ONCE)))
+
+
+def _centred(text: Text) -> Text:
+    width = fonts.width(text.text) * text.size / fonts.EM
+    return text._replace(x=(WIDTH - width) / 2, baseline=text.baseline + HEIGHT / 3)
+
+
+def _stamped(canvas: Canvas, left: str, right: str) -> Canvas:
+    margin = canvas.width * MARGIN / WIDTH
+    size = min(
+        _STAMP_SIZE, (canvas.width - 2 * margin) * fonts.EM / fonts.width(f"{left}  {right}")
+    )
+    baseline = canvas.height - _STAMP_RISE * (1 if canvas.picture else 2.5)
+    if fonts.is_plain(left):
+        canvas.texts.append(Text(left, margin, baseline, size, GREY))
+    else:
+        canvas.drawings.append(Drawing(fonts.drawn(left), margin, baseline, size, GREY))
+        canvas.texts.append(Text(left, margin, baseline, size, None))
+    x = canvas.width - margin - fonts.width(right) * size / fonts.EM
+    canvas.texts.append(Text(right, x, baseline, size))
+    return canvas

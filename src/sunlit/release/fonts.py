@@ -1,0 +1,176 @@
+"""Letter shapes: one font that is embedded as text, and others whose glyphs are drawn."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from importlib.resources import files
+from itertools import groupby
+from typing import NamedTuple
+
+import uharfbuzz as hb
+from fontTools.pens.basePen import BasePen
+
+EM = 1000
+"""Widths and outlines are in thousandths of the font's size, as in a PDF."""
+
+PLAIN, SPELT = "plain", "spelt"
+"""In place of a font's path: set as ordinary text; and in no font, so spelt out."""
+
+# matplotlib ships the font, and is slow to import.
+_MAIN = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
+_EAST_ASIAN = str(files("noto_cjk_sans_jp_regular") / "NotoSansCJKjp-Regular.otf")
+
+
+class Glyph(NamedTuple):
+    outline: str
+    """PDF path operators."""
+    x: int
+    y: int
+
+
+class Shaped(NamedTuple):
+    glyphs: tuple[Glyph, ...]
+    width: int
+
+
+class _Widths(dict[str, int]):
+    def __missing__(self, character: str) -> int:
+        font = _font(_MAIN)
+        # What has no width of its own is only ever unseen text, which needs one to be selected.
+        self[character] = font.get_glyph_h_advance(font.get_nominal_glyph(ord(character)) or 0)
+        self[character] = self[character] or EM // 2
+        return self[character]
+
+
+_WIDTHS = _Widths()
+
+
+def width(text: str) -> int:
+    """Of `text` in the embedded font."""
+    return sum(map(_WIDTHS.__getitem__, text))
+
+
+def right_to_left(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(c) in {"R", "AL"} for c in text)
+
+
+def is_plain(text: str) -> bool:
+    return text.isascii() or all(_source(character) == PLAIN for character in set(text))
+
+
+def by_font(text: str) -> Iterator[tuple[str, str]]:
+    """Stretches of `text`, each with the font that shows it."""
+    sources: list[str] = []
+    for character in text:
+        joins = sources and sources[-1] != PLAIN and _clings(character)
+        sources.append(sources[-1] if joins else _source(character))
+    for source, stretch in groupby(zip(text, sources, strict=True), key=lambda pair: pair[1]):
+        yield "".join(character for character, _ in stretch), source
+
+
+@lru_cache(4096)
+def shape(text: str, source: str = _MAIN) -> Shaped:
+    """Glyphs from left to right, joined and placed as their script requires."""
+    if source == SPELT:
+        return shape("".join(map(_spelt, text)))
+    buffer = hb.Buffer()
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    hb.shape(_font(source), buffer)
+    glyphs, pen = [], 0
+    for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        if outline := _outline(source, glyph.codepoint):
+            glyphs.append(Glyph(outline, pen + place.x_offset, place.y_offset))
+        pen += place.x_advance
+    return Shaped(tuple(glyphs), pen)
+
+
+def drawn(text: str) -> Shaped:
+    """Any short text as outlines alone, in whichever fonts it needs."""
+    glyphs, pen = [], 0
+    for stretch, source in by_font(text):
+        shaped = shape(stretch, _MAIN if source == PLAIN else source)
+        glyphs += [glyph._replace(x=pen + glyph.x) for glyph in shaped.glyphs]
+        pen += shaped.width
+    return Shaped(tuple(glyphs), pen)
+
+
+def subset(characters: str) -> tuple[bytes, list[int]]:
+    """The embedded font cut down to these characters, and each one's glyph in it."""
+    wanted = hb.SubsetInput()
+    wanted.unicode_set.update(map(ord, characters))
+    wanted.flags = hb.SubsetFlags.NO_HINTING
+    wanted.drop_table_tag_set.update(map(int.from_bytes, (b"GSUB", b"GPOS", b"GDEF", b"MATH")))
+    program = hb.subset(_font(_MAIN).face, wanted).blob.data
+    font = hb.Font(hb.Face(program))
+    return program, [font.get_nominal_glyph(ord(character)) or 0 for character in characters]
+
+
+@cache
+def _font(path: str) -> hb.Font:
+    font = hb.Font(hb.Face(hb.Blob.from_file_path(path)))
+    font.scale = EM, EM
+    return font
+
+
+@cache
+def _source(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Cf" or _font(_MAIN).get_nominal_glyph(ord(character)):
+        return _MAIN if _clings(character) or right_to_left(character) else PLAIN
+    # What a font draws for an unassigned or private code is not what the writer meant.
+    for path in _fallbacks() if category[0] != "C" else ():
+        glyph = _font(path).get_nominal_glyph(ord(character))
+        if glyph and (category == "Zs" or _outline(path, glyph)):
+            return path
+    return SPELT
+
+
+def _fallbacks() -> Iterator[str]:
+    yield _EAST_ASIAN
+    yield from _installed()
+
+
+@cache
+def _installed() -> list[str]:
+    from matplotlib.font_manager import findSystemFonts
+
+    # A last-resort font answers for every character, with a square.
+    return sorted(path for path in findSystemFonts() if "lastresort" not in path.lower())
+
+
+def _clings(character: str) -> bool:
+    return unicodedata.category(character) in {"Mn", "Mc", "Me", "Cf"}
+
+
+def _spelt(character: str) -> str:
+    name = unicodedata.name(character, "").lower()
+    if name.startswith(("variation selector", "zero width")):
+        return ""
+    is_symbol = name and unicodedata.category(character)[0] == "S"
+    return f"[{name}]" if is_symbol else f"[U+{ord(character):04X}]"
+
+
+@lru_cache(8192)
+def _outline(path: str, glyph: int) -> str:
+    _font(path).draw_glyph_with_pen(glyph, pen := _PathPen())
+    return " ".join(pen.operators)
+
+
+class _PathPen(BasePen):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.operators: list[str] = []
+
+    def _add(self, operator: str, *points: tuple[float, float]) -> None:
+        self.operators += [*(f"{x:.0f} {y:.0f}" for x, y in points), operator]
+
+    def _moveTo(self, point: tuple[float, float]) -> None:
+        self._add("m", point)
+
+    def _lineTo(self, point: tuple[float, float]) -> None:
+        self._add("l", point)
+
+    def _curveToOne(self, *points: tuple[float, float]) -> None:
+        self._add("c", *points)

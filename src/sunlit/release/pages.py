@@ -1,0 +1,174 @@
+"""Pages that keep their look: a picture with each deletion burnt in, over the released words."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from math import ceil, floor, sqrt
+from pathlib import Path
+from threading import RLock
+from typing import NamedTuple
+
+import numpy as np
+import pypdfium2
+from numpy.typing import NDArray
+from PIL import Image
+
+from sunlit.records import Box
+from sunlit.release import fonts
+from sunlit.release.canvas import BLACK, TINT, WHITE, Canvas, Drawing, Picture, Rectangle
+
+Pixels = NDArray[np.uint8]
+
+PDFIUM = RLock()
+"""pdfium serves one thread at a time."""
+FOOT = 26
+"""The points at the foot of a page that its stamp takes."""
+
+_DOTS_PER_POINT = 200 / 72
+_MOST_PIXELS = 25e6
+_LONGEST_SIDE = 30_000
+_NARROWEST = 280
+_INK, _PAPER = 160, 240
+_SMALLEST_LABEL, _LARGEST_LABEL = 3, 9
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+    turn: int
+
+
+class Cover(NamedTuple):
+    box: Box
+    labels: tuple[str, ...]
+    fitted: bool
+    """True if it was fitted to characters, and false if a person drew it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Leaf:
+    """One page as it goes out. It holds no withheld text."""
+
+    page: int
+    words: tuple[Word, ...]
+    covers: tuple[Cover, ...]
+
+
+@contextmanager
+def opened(source: Path | bytes) -> Iterator[pypdfium2.PdfDocument]:
+    with PDFIUM, pypdfium2.PdfDocument(source) as document:
+        yield document
+
+
+def png(source: Path | bytes, page: int, width: int) -> bytes:
+    with opened(source) as document:
+        pixels = _render(document[page], width / document[page].get_width())
+    _image(pixels).save(output := BytesIO(), "PNG", compress_level=1)
+    return output.getvalue()
+
+
+def burn(source: Path, leaves: Sequence[Leaf], *, see_through: bool = False) -> list[Canvas]:
+    """With `see_through`, what is withheld is only tinted, for the team to read."""
+    with opened(source) as document:
+        return [_burn(document[leaf.page], leaf, see_through) for leaf in leaves]
+
+
+def _burn(page: pypdfium2.PdfPage, leaf: Leaf, see_through: bool) -> Canvas:
+    width, height = page.get_size()
+    pixels = _render(page, _DOTS_PER_POINT)
+    page.close()
+    rows, columns, _ = pixels.shape
+    # All are placed before any is painted, since one would look like ink to the next.
+    areas = [_area(cover, pixels[..., 1]) for cover in leaf.covers]
+    canvas = Canvas(max(width, _NARROWEST), height)
+    for cover, area in zip(leaf.covers, areas, strict=True):
+        patch = pixels[int(area.top) : int(area.bottom), int(area.left) : int(area.right), :3]
+        patch[:] = np.minimum(patch, np.multiply(TINT, 255)) if see_through else 0
+        placed = _scaled(area, width / columns, height / rows)
+        canvas.drawings += _label(", ".join(cover.labels), placed, see_through)
+    if pixels[-ceil(FOOT * rows / height) :, :, 1].min() < _PAPER:
+        canvas.height += FOOT
+    canvas.picture = _picture(pixels, (width, height))
+    for text, box, turn in leaf.words:
+        canvas.underlay(f"{text} ", _scaled(box[1:], width, height), turn)
+    return canvas
+
+
+def _render(page: pypdfium2.PdfPage, scale: float) -> Pixels:
+    """Red, green, blue and a spare byte. Annotations and form values are hidden parts."""
+    width, height = page.get_size()
+    scale = min(scale, sqrt(_MOST_PIXELS / width / height), _LONGEST_SIDE / max(width, height))
+    bitmap = page.render(
+        scale, draw_annots=False, may_draw_forms=False, rev_byteorder=True, prefer_bgrx=True
+    )
+    return np.asarray(bitmap.to_numpy())
+
+
+def _image(pixels: Pixels) -> Image.Image:
+    return Image.frombytes("RGB", pixels.shape[1::-1], pixels.data, "raw", "RGBX")
+
+
+def _scaled(sides: Sequence[float], across: float, down: float) -> Rectangle:
+    left, top, right, bottom = sides
+    return Rectangle(left * across, top * down, right * across, bottom * down)
+
+
+def _area(cover: Cover, grey: Pixels) -> Rectangle:
+    """The pixels to paint."""
+    rows, columns = grey.shape
+    exact = _scaled(cover.box[1:], columns, rows)
+    left, top = max(floor(exact.left) - 1, 0), max(floor(exact.top) - 1, 0)
+    right, bottom = min(ceil(exact.right) + 1, columns), min(ceil(exact.bottom) + 1, rows)
+    if cover.fitted:
+        size = min(right - left, bottom - top)
+        top, bottom = _past_ink(grey[:, left:right].min(1) < _INK, top, bottom, size // 3)
+        inked = grey[top:bottom].min(0) < _INK
+        left, right = _past_ink(inked, left, right, size // 2)
+        left, right = _rounded_up(inked, left, right, 2 * size)
+    return Rectangle(left, top, right, bottom)
+
+
+def _past_ink(inked: NDArray[np.bool_], low: int, high: int, most: int) -> tuple[int, int]:
+    """Take in the rest of a letter that an edge cuts: a scan's text layer is never exact."""
+    before, after = inked[: low + 1][::-1][: most + 1], inked[high - 1 :][: most + 1]
+    return low - max(_leading(before) - 1, 0), high + max(_leading(after) - 1, 0)
+
+
+def _rounded_up(inked: NDArray[np.bool_], low: int, high: int, step: int) -> tuple[int, int]:
+    """An exact width would narrow down a name, so take blank paper up to the next step."""
+    wanted, gutter = -(high - low) % step, step // 16
+    after = min(wanted, max(_leading(~inked[high:]) - gutter, 0))
+    before = min(wanted - after, max(_leading(~inked[:low][::-1]) - gutter, 0))
+    return low - before, high + after
+
+
+def _leading(flags: NDArray[np.bool_]) -> int:
+    return len(flags) if flags.all() else int(flags.argmin())
+
+
+def _label(text: str, area: Rectangle, see_through: bool) -> list[Drawing]:
+    """The exemption, where the deletion has room for it. The page's stamp names it anyway."""
+    shaped = fonts.drawn(text)
+    if see_through:
+        return [Drawing(shaped, area.left, area.top + 1, 4.5, BLACK)]
+    fitting = (area.width - 2) * fonts.EM / max(shaped.width, 1)
+    if (size := min(_LARGEST_LABEL, area.height / 2, fitting)) < _SMALLEST_LABEL:
+        return []
+    left = area.left + (area.width - shaped.width * size / fonts.EM) / 2
+    return [Drawing(shaped, left, area.top + area.height / 2 + size * 0.3, size, WHITE)]
+
+
+def _picture(pixels: Pixels, points: tuple[float, float]) -> Picture:
+    """Print is smallest and sharpest in sixteen greys. Colour and photographs need JPEG."""
+    rows, columns, _ = pixels.shape
+    red, green, blue = (pixels[::4, ::4, band].astype(np.int16) for band in range(3))
+    coloured = bool(max(abs(red - green).max(), abs(blue - green).max()) > 24)
+    if not coloured and ((green > 15) & (green < _PAPER)).mean() < 0.15:
+        packed = pixels[:, ::2, 1] & 0xF0
+        packed[:, : columns // 2] |= pixels[:, 1::2, 1] >> 4
+        return Picture(zlib.compress(packed.data, 2), (columns, rows), points, jpeg=False)
+    image = _image(pixels) if coloured else Image.fromarray(pixels[..., 1])
+    image.save(output := BytesIO(), "JPEG", quality=75, subsampling=0)
+    return Picture(output.getvalue(), (columns, rows), points, jpeg=True, coloured=coloured)

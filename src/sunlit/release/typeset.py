@@ -1,0 +1,169 @@
+"""Setting text that has no pages of its own."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from itertools import groupby
+from typing import NamedTuple
+
+from sunlit.release import fonts
+from sunlit.release.canvas import BLACK, GREY, TINT, WHITE, Canvas, Colour, Drawing, Rectangle, Text
+from sunlit.workers import batched
+
+WIDTH, HEIGHT, MARGIN = 595.28, 841.89, 56
+_SIZE, _LEADING = 9.5, 13.5
+_SCALE = _SIZE / fonts.EM
+_MEASURE = int((WIDTH - 2 * MARGIN) / _SCALE)
+_LINES = int((HEIGHT - 2 * MARGIN) / _LEADING)
+_HEADER_INDENT = 5 * fonts.EM
+_RULE: Colour = (0.75, 0.75, 0.75)
+
+_HEADER_LABEL = re.compile(r"\w{1,7}: ")
+_WORD = re.compile("[^ ]+| ")
+
+
+class Style(Enum):
+    """The colour of the letters, and of what lies behind them."""
+
+    TEXT = BLACK, None
+    NOTE = GREY, None
+    MARK = WHITE, BLACK
+    WITHHELD = BLACK, TINT
+
+
+class Run(NamedTuple):
+    text: str
+    style: Style = Style.TEXT
+    font: str = fonts.PLAIN
+
+    @property
+    def width(self) -> int:
+        if self.font == fonts.PLAIN:
+            return fonts.width(self.text)
+        return fonts.shape(self.text, self.font).width
+
+
+class _Line(NamedTuple):
+    runs: list[Run]
+    indent: int = 0
+    label: str = ""
+    ruled: bool = False
+
+
+def page_count(runs: Iterable[Run], *, headed: bool = False) -> int:
+    return -(-sum(1 for _ in _lines(runs, headed)) // _LINES)
+
+
+def typeset(runs: Iterable[Run], *, headed: bool = False) -> Iterator[Canvas]:
+    """`headed` text opens with mail headers, which end at the first blank line."""
+    for lines in batched(_lines(runs, headed), _LINES):
+        canvas = Canvas(WIDTH, HEIGHT)
+        for row, line in enumerate(lines):
+            baseline = MARGIN + _SIZE + row * _LEADING
+            if line.label:
+                canvas.texts.append(Text(line.label, MARGIN, baseline, _SIZE, GREY))
+            if line.ruled:
+                rule = Rectangle(MARGIN, baseline - 4.5, WIDTH - MARGIN, baseline - 4)
+                canvas.fills.append((rule, _RULE))
+            left = MARGIN + line.indent * _SCALE
+            for run in line.runs:
+                _set(canvas, run, left, baseline)
+                left += run.width * _SCALE if run is not line.runs[-1] else 0
+        yield canvas
+
+
+def _set(canvas: Canvas, run: Run, left: float, baseline: float) -> None:
+    ink, ground = run.style.value
+    if run.font == fonts.PLAIN:
+        canvas.texts.append(Text(run.text, left, baseline, _SIZE, ink))
+        if ground is None:
+            return
+    area = Rectangle(left, baseline - _SIZE + 0.5, left + run.width * _SCALE, baseline + 3)
+    if ground:
+        canvas.fills.append((area, ground))
+    if run.font != fonts.PLAIN:
+        canvas.drawings.append(Drawing(fonts.shape(run.text, run.font), left, baseline, _SIZE, ink))
+        canvas.underlay(run.text, area)
+
+
+def _lines(runs: Iterable[Run], headed: bool) -> Iterator[_Line]:
+    for paragraph in _paragraphs(runs):
+        if headed and not paragraph:
+            headed = False
+            yield _Line([], ruled=True)
+        elif headed and (found := _HEADER_LABEL.match(paragraph[0].text)):
+            first, *rest = paragraph
+            value = [first._replace(text=first.text[found.end() :]), *rest]
+            for row, line in enumerate(_wrapped(value, _MEASURE - _HEADER_INDENT)):
+                yield _Line(line, _HEADER_INDENT, "" if row else found[0])
+        else:
+            yield from map(_Line, _wrapped(paragraph, _MEASURE))
+
+
+def _paragraphs(runs: Iterable[Run]) -> Iterator[list[Run]]:
+    paragraph: list[Run] = []
+    for run in runs:
+        for row, text in enumerate(unicodedata.normalize("NFC", run.text).expandtabs().split("\n")):
+            if row:
+                yield paragraph
+                paragraph = []
+            if text:
+                paragraph.append(Run(text, run.style))
+    yield paragraph
+
+
+def _wrapped(paragraph: list[Run], measure: int) -> Iterator[list[Run]]:
+    text = "".join(run.text for run in paragraph)
+    if fonts.is_plain(text) and fonts.width(text) <= measure:
+        yield [run for run in paragraph if run.text]
+        return
+    line: list[Run] = []
+    used = 0
+    for word in _words(paragraph, measure):
+        used += (width := word.width)
+        if used > measure and word.text == " ":
+            continue
+        if used > measure:
+            yield _joined(line)
+            line, used = [], width
+        line.append(word)
+    yield _joined(line)
+
+
+def _words(paragraph: list[Run], measure: int) -> Iterator[Run]:
+    """The pieces that a line may not break within. None is wider than a line."""
+    for run in paragraph:
+        whole = run.style is Style.MARK and run.width <= measure
+        plain = fonts.is_plain(run.text)
+        for word in [run.text] if whole else _WORD.findall(run.text):
+            for text, font in [(word, fonts.PLAIN)] if plain else fonts.by_font(word):
+                piece = Run(text, run.style, font)
+                breaks = font != fonts.PLAIN and unicodedata.east_asian_width(text[0]) == "W"
+                if breaks or piece.width > measure:
+                    yield from (Run(character, run.style, font) for character in text)
+                else:
+                    yield piece
+
+
+def _joined(words: list[Run]) -> list[Run]:
+    """One run for each change of look, from left to right."""
+    runs = [
+        Run("".join(word.text for word in alike), style, font)
+        for (style, font), alike in groupby(words, key=lambda word: word[1:])
+    ]
+    if not any(fonts.right_to_left(run.text) for run in runs):
+        return runs
+    ordered: list[Run] = []
+    leftward: list[Run] = []
+    undirected: list[Run] = []
+    for word in words:
+        if fonts.right_to_left(word.text):
+            leftward += [*undirected, word]
+            undirected = []
+        elif leftward and (word.style is Style.MARK or not any(map(str.isalpha, word.text))):
+            undirected.append(word)
+        else:
+            ordered += [*reversed(leftward), *undirected, word]
+            leftward, undirected = [], []
+    return [*ordered, *reversed(leftward), *undirected]
