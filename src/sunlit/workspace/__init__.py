@@ -6,11 +6,13 @@ from sunlit.workspace import (
     assessing,
     checking,
     copying,
+    covering,
     deciding,
     forecasting,
     ingesting,
     labelling,
     miss_rate,
+    previewing,
     queueing,
     redacting,
     releasing,
@@ -23,6 +25,7 @@ from sunlit.workspace import (
     showing,
     timing,
     trail,
+    verifying,
 )
 from sunlit.workspace.case import Case, Role
 
@@ -50,11 +53,16 @@ class Workspace(Case):
     throughput = timing.throughput
     show = showing.show
     search = searching.search
+    page_image = previewing.page_image
+    boxes_of = previewing.boxes_of
+    preview = previewing.preview
+    preview_image = previewing.preview_image
 
     occurrences = redacting.occurrences
     redact = redacting.redact
     redact_places = redacting.redact_places
-    redact_box = redacting.redact_box
+    redact_box = covering.redact_box
+    redact_pages = covering.redact_pages
     unredact = redacting.unredact
     include = redacting.include
     decide = deciding.decide
@@ -65,6 +73,7 @@ class Workspace(Case):
     accept = settling.accept
     withhold = settling.withhold
     release = releasing.release
+    verify = verifying.verify
     publish = releasing.publish
     build_release = shelf.build_release
 

@@ -8,7 +8,7 @@ from sqlalchemy import exists, select
 from sunlit.errors import BadInput, NotFound
 from sunlit.language.folding import skeleton
 from sunlit.language.phrases import Phrases
-from sunlit.records import Box, Entry, PartKind, Place, Span, merged
+from sunlit.records import Entry, PartKind, Place, Span, merged
 from sunlit.wording import count
 from sunlit.workspace.audit import Change
 from sunlit.workspace.case import Case
@@ -96,20 +96,6 @@ def redact_places(
     with case.change("redact") as change:
         number = record_redaction(change, places, codes, reason)
     return Redacted(number, len(places), len({place.ref for place in places}))
-
-
-def redact_box(case: Case, ref: str, box: Box, code: Codes, *, reason: str = "") -> Redacted:
-    """Withhold an area of a page, and the text that stands in it."""
-    codes = required_codes(case, code)
-    with case.change("redact") as change:
-        [entry] = entries_named(change.connection, [ref])
-        fits = 0 <= box.left < box.right <= 1 and 0 <= box.top < box.bottom <= 1
-        if not fits or not 0 <= box.page < len(entry.record.pages):
-            raise BadInput(f"That box is not on a page of {ref!r}.")
-        [number] = change.add(redactions, [{"everywhere": False, "codes": codes, "reason": reason}])
-        change.add(deletions, [_deletion(number, entry.version, Span(0, 0)) | {"box": box}])
-        change.detail = {"redaction": number, "refs": [ref], "codes": codes}
-    return Redacted(number, 1, 1)
 
 
 def unredact(case: Case, redaction: int, ref: str | None = None) -> Reopened:
