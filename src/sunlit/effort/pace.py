@@ -15,10 +15,6 @@ WORDS_PER_SECOND = 4.8
 SENSITIVE_SLOWDOWN = 1.5
 NOISE = 0.7
 """The standard deviation of log time around the stated rates."""
-STATED = (
-    f"({SECONDS_PER_RECORD} s + words / {WORDS_PER_SECOND} per second)"
-    f" × {SENSITIVE_SLOWDOWN} if sensitive"
-)
 
 # What is believed before any timing. First, standard deviations of the weights: the overall pace,
 # the stated time, log words, sensitivity and experience, then each style ratio at unit variance.
@@ -34,10 +30,17 @@ _STYLE_EVIDENCE = 15.09
 
 
 def stated_seconds(
-    words: NDArray[np.float64], sensitivity: NDArray[np.float64] | float
+    words: NDArray[np.float64],
+    sensitivity: NDArray[np.float64] | NDArray[np.bool_] | float,
+    words_per_second: float = WORDS_PER_SECOND,
 ) -> NDArray[np.float64]:
-    reading = SECONDS_PER_RECORD + words / WORDS_PER_SECOND
+    reading = SECONDS_PER_RECORD + words / words_per_second
     return reading * (1 + (SENSITIVE_SLOWDOWN - 1) * sensitivity)
+
+
+def stated_rates(words_per_second: float = WORDS_PER_SECOND) -> str:
+    reading = f"{SECONDS_PER_RECORD} s + words / {words_per_second:g} per second"
+    return f"({reading}) × {SENSITIVE_SLOWDOWN} if sensitive"
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,7 @@ class Pace:
         self.reads_style = traits.style is not None
         timed, rows = traits[timings.record], timings.by_reviewer()
         columns = self._columns(timed, np.log1p(timings.earlier))
+        self.features = columns.shape[1]
         self._centre = columns.sum(0) / max(self.timed, 1)
         # A ratio outside the range that was timed says nothing reliable.
         self._bounds = columns.min(0, initial=np.inf), columns.max(0, initial=-np.inf)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, extract, select
 
 from sunlit.effort.backlog import COPY_SECONDS, Backlog
 from sunlit.effort.forecast import Uncertainty, odds_doubt
-from sunlit.effort.pace import STATED, Pace, Traits
+from sunlit.effort.pace import Pace, Traits, stated_rates
 from sunlit.effort.timings import Timings
 from sunlit.sensitivity.cues import BASE_RATE
 from sunlit.wording import count
@@ -141,6 +141,6 @@ def _basis(
 
 def _time_basis(timed: Timings) -> str:
     if not timed:
-        return f"Stated rates, since no review has been timed yet: {STATED}."
+        return f"Stated rates, since no review has been timed yet: {stated_rates()}."
     reviewers = count(int(np.count_nonzero(timed.by_reviewer())), "reviewer")
     return f"Stated rates, corrected by {count(len(timed), 'timed review')} from {reviewers}."
