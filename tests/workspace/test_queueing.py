@@ -9,9 +9,6 @@ from support import mail, write
 from sunlit.effort.orders import ORDERS, RANDOM_EVERY
 from sunlit.errors import BadInput, Forbidden, NotFound
 from sunlit.workspace import Role, measuring
-from sunlit.workspace.forecasting import forecast
-from sunlit.workspace.scheduling import deadline, deadlines
-from sunlit.workspace.timing import log_view, throughput
 
 
 def words(number, word="word"):
@@ -53,7 +50,7 @@ def test_an_empty_queue_has_an_empty_forecast(ingest, workspace):
     ingest({"a.txt": "One."})
     workspace.decide("open", "a.txt")
     assert workspace.queue(1).forecast.opened.high == 0
-    assert "Every record has been decided" in forecast(workspace).report().html()
+    assert "Every record has been decided" in workspace.forecast().report().html()
 
 
 def test_a_label_outweighs_the_length(ingest, workspace, label):
@@ -80,7 +77,7 @@ def test_a_reviewer_finishes_the_family_that_they_began(ingest, workspace):
 
 
 def test_a_random_pick_keeps_its_turn_as_records_are_decided(ingest, workspace):
-    ingest({f"{n:03}.txt": words(n + 1) for n in range(150)})
+    ingest({f"{n:03}.txt": words(n + 1) for n in range(RANDOM_EVERY + 30)})
     before = workspace.queue(seed=3).records
     assert before[RANDOM_EVERY - 1].note == "random pick"
     workspace.decide("open", [record.ref for record in before[: RANDOM_EVERY - 1]])
@@ -96,18 +93,18 @@ def test_the_oldest_comes_first_and_the_undated_last(ingest, workspace):
 
 def test_deadlines_come_first_and_can_be_cleared(ingest, workspace):
     ingest({"a.txt": "Brief.", "b.txt": words(500), "c.txt": words(900)})
-    deadline(workspace, "2999-01-01", "b.txt")
-    deadline(workspace, date(2001, 2, 3), "c.txt")
+    workspace.deadline("2999-01-01", "b.txt")
+    workspace.deadline(date(2001, 2, 3), "c.txt")
     queue = workspace.queue()
     assert [record.ref for record in queue.records] == ["c.txt", "b.txt", "a.txt"]
-    assert [(each.ref, each.overdue) for each in deadlines(workspace).records] == [
+    assert [(each.ref, each.overdue) for each in workspace.deadlines().records] == [
         ("c.txt", True),
         ("b.txt", False),
     ]
-    first, second = forecast(workspace).deadlines
+    first, second = workspace.forecast().deadlines
     assert (first.due, second.records) == (date(2001, 2, 3), 2)
     assert first.hours.expected * 3600 == pytest.approx(queue.records[0].seconds)
-    deadline(workspace, None, "c.txt")
+    workspace.deadline(None, "c.txt")
     assert refs(workspace) == ["b.txt", "a.txt", "c.txt"]
     assert workspace.check().ok
 
@@ -115,12 +112,12 @@ def test_deadlines_come_first_and_can_be_cleared(ingest, workspace):
 def test_a_deadline_needs_a_date_a_record_and_the_role(ingest, workspace):
     ingest({"a.txt": "One."})
     with pytest.raises(BadInput, match="2024-03-01"):
-        deadline(workspace, "01/02/2024", "a.txt")
+        workspace.deadline("01/02/2024", "a.txt")
     with pytest.raises(NotFound):
-        deadline(workspace, "2024-03-01", "a.txt", "b.txt")
+        workspace.deadline("2024-03-01", "a.txt", "b.txt")
     with pytest.raises(Forbidden):
-        deadline(workspace.acting_as("ann", Role.REVIEWER), "2024-03-01", "a.txt")
-    assert deadlines(workspace).records == ()
+        workspace.acting_as("ann", Role.REVIEWER).deadline("2024-03-01", "a.txt")
+    assert workspace.deadlines().records == ()
 
 
 def test_imported_times_replace_the_stated_rates_and_never_add_up(ingest, workspace, label):
@@ -139,15 +136,15 @@ def test_only_views_that_lead_to_a_decision_count(ingest, workspace):
     ingest({"a.txt": "One.", "copy.txt": "One.", "b.txt": "Two.", "c.txt": "Three."})
     ann = workspace.acting_as("ann", Role.REVIEWER)
     for ref, seconds in [("a.txt", 600), ("a.txt", 300), ("a.txt", 8000), ("c.txt", 50)]:
-        log_view(workspace, ref, seconds)
-    log_view(ann, "a.txt", 70)
-    log_view(ann, "b.txt", 900)
-    assert throughput(workspace).opened_per_hour is None
+        workspace.log_view(ref, seconds)
+    ann.log_view("a.txt", 70)
+    ann.log_view("b.txt", 900)
+    assert workspace.throughput().opened_per_hour is None
     workspace.decide("open", "a.txt", "copy.txt")
     ann.decide("close", "b.txt", code="40")
-    team = throughput(workspace)
+    team = workspace.throughput()
     assert (team.hours, team.reviewed, team.opened, team.opened_per_hour) == (0.5, 3, 2, 4)
-    assert (throughput(workspace, "ann").hours, throughput(workspace, "ann").opened) == (0.25, 0)
+    assert (workspace.throughput("ann").hours, workspace.throughput("ann").opened) == (0.25, 0)
     queue = workspace.queue()
     assert "2 timed reviews from 2 reviewers" in queue.time_basis
     assert queue.records[0].seconds > 100
@@ -157,7 +154,7 @@ def test_only_views_that_lead_to_a_decision_count(ingest, workspace):
 def test_an_impossible_view_is_refused(ingest, workspace, seconds):
     ingest({"a.txt": "One."})
     with pytest.raises(BadInput, match="0 or more"):
-        log_view(workspace, "a.txt", seconds)
+        workspace.log_view("a.txt", seconds)
 
 
 def test_style_counts_where_it_matters_and_no_text_is_read_twice(
@@ -174,7 +171,7 @@ def test_style_counts_where_it_matters_and_no_text_is_read_twice(
 
 def test_the_forecast_agrees_with_the_queue_and_can_cross_processes(ingest, workspace):
     ingest({f"{n}.txt": words(40 * (n % 17) + n) for n in range(40)})
-    outlook = pickle.loads(pickle.dumps(forecast(workspace, 0.5)))
+    outlook = pickle.loads(pickle.dumps(workspace.forecast(0.5)))
     assert outlook.orders == {name: workspace.queue(0.5, name).forecast for name in ORDERS}
     assert outlook.backlog.hours.expected == pytest.approx(
         sum(record.seconds for record in workspace.queue().records) / 3600

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sunlit.effort.backlog import COPY_SECONDS, Backlog
 
-RANDOM_EVERY = 50
+RANDOM_EVERY = 100
 """`openness` picks one family in this many at random."""
 
 
