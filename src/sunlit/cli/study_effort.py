@@ -18,7 +18,8 @@ Classifier = Annotated[str, typer.Option(metavar="NAME", help="What predicts the
 def time(
     records: Records,
     log: Annotated[
-        Path, typer.Argument(metavar="LOG", help="A table of ref, sensitive, reviewer, at, seconds.")
+        Path,
+        typer.Argument(metavar="LOG", help="A table of ref, sensitive, reviewer, at, seconds."),
     ],
     classifier: Classifier = "default",
     seed: Seed = 0,

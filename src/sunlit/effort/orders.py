@@ -40,7 +40,8 @@ def _openness(backlog: Backlog, seed: int) -> Ranking:
     group, size, copies = backlog.groups(), len(backlog), backlog.copies()
     shared = (backlog.seconds + (copies - 1) * COPY_SECONDS) / copies
     heads = np.flatnonzero(group == np.arange(size))
-    worth = np.bincount(group, backlog.opening())[heads] / np.bincount(group, shared)[heads]
+    cost = np.bincount(group, shared)
+    worth = np.bincount(group, backlog.opening())[heads] / cost[heads]
     due = np.full(size, np.inf)
     np.minimum.at(due, group, np.where(backlog.begun, -np.inf, backlog.due))
     heads = heads[np.argsort(-worth, kind="stable")]
@@ -50,7 +51,9 @@ def _openness(backlog: Backlog, seed: int) -> Ranking:
     place[urgent[np.argsort(due[urgent], kind="stable")]] = np.arange(-len(urgent), 0) - 1
     place[others] = np.arange(len(others))
     picked = np.zeros(size, np.bool_)
-    for rank, turn in _random_picks(_lots(backlog, seed)[others], backlog.finished):
+    # Chances are equal up to the mean time and then fall, or one long pick could take all day.
+    lots = _lots(backlog, seed)[others] * np.maximum(cost[others], shared.sum() / max(size, 1))
+    for rank, turn in _random_picks(lots, backlog.finished):
         place[others[rank]], picked[others[rank]] = turn - 0.5, True
     members = np.argsort(backlog.family, kind="stable")
     return Ranking(members[np.argsort(place[group[members]], kind="stable")], picked[group])
@@ -69,7 +72,8 @@ def _random_picks(lots: NDArray[np.float64], finished: int) -> Iterator[tuple[in
 
 def _lots(backlog: Backlog, seed: int) -> NDArray[np.float64]:
     """A random number for each record, which it keeps however the backlog changes."""
-    return np.random.default_rng(seed).random(backlog.number.max(initial=0) + 1)[backlog.number]
+    lots = np.random.default_rng(seed).exponential(size=backlog.number.max(initial=0) + 1)
+    return lots[backlog.number]
 
 
 def _lowest(key: Callable[[Backlog, int], NDArray[np.float64]]) -> Rank:

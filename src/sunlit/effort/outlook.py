@@ -11,7 +11,7 @@ import numpy as np
 
 from sunlit.effort.backlog import Backlog
 from sunlit.effort.forecast import Course, Uncertainty
-from sunlit.effort.orders import ORDERS
+from sunlit.effort.orders import ORDERS, RANDOM_EVERY
 from sunlit.effort.planning import plan
 from sunlit.effort.ranges import LEVEL, Forecast, Range
 from sunlit.effort.throughput import Throughput
@@ -92,12 +92,17 @@ class Outlook:
                 self._milestones(),
                 Heading("How the orders compare"),
                 self._comparison(),
+                "; ".join(f"{name}: {order.summary}" for name, order in ORDERS.items()) + ".",
+                "Only openness keeps families together, puts deadlines first, and picks one "
+                f"family in {RANDOM_EVERY} at random so that hard records are not put off for "
+                "ever. Each of these costs it a few openings.",
                 Heading("What this rests on"),
                 f"Sensitivity: {self.basis}",
                 f"Times: {self.time_basis}",
                 "Hours are time spent on records, added up over the team. Only records that prove "
                 "not to be sensitive count as opened; others may still go out with redactions. "
                 "The outcome should fall within a range four times in five.",
+                f"Made on {date.today()}.",
             ],
         )
 
@@ -110,22 +115,16 @@ class Outlook:
         yield (
             f"In {self._budget}, expect to review about {now.reviewed.expected:,.0f} of "
             f"{count(self.undecided, 'undecided record')} and to open about "
-            f"{now.opened.expected:,.0f} in full. The whole backlog needs about "
-            f"{_rounded(everything.hours.expected):,g} hours."
+            f"{now.opened.expected:,.0f} in full. The whole backlog needs "
+            f"{everything.hours.shown_hours()} hours."
         )
-        yield Table(
-            f"In the order {self.order}, with {LEVEL:.0%} ranges",
-            ["", "Hours>", "Reviewed>", "Opened in full>"],
-            [
-                ["The budget", f"{self.hours:,g}", now.reviewed.shown(), now.opened.shown()],
-                [
-                    "The whole backlog",
-                    everything.hours.shown_hours(),
-                    f"{self.undecided:,}",
-                    everything.opened.shown(),
-                ],
-            ],
-        )
+        rows = [
+            ["Hours", f"{self.hours:,g}", everything.hours.shown_hours()],
+            ["Records reviewed", now.reviewed.shown(), f"{self.undecided:,}"],
+            ["Opened in full", now.opened.shown(), everything.opened.shown()],
+        ]
+        caption = f"Under the {self.order} order, with {LEVEL:.0%} ranges"
+        yield Table(caption, ["", "The budget>", "The whole backlog>"], rows)
 
     def _so_far(self) -> list[str]:
         return [str(self.so_far)] if self.so_far.reviewed else []
@@ -149,7 +148,7 @@ class Outlook:
         spent = min(self.hours, self.backlog.hours.expected)
         rows = [
             [
-                f"{name}: {ORDERS[name].summary}",
+                name,
                 each.reviewed.shown(),
                 each.opened.shown(),
                 f"{each.opened.expected / spent:.1f}",

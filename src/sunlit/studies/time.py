@@ -106,7 +106,9 @@ class TimeStudy:
         panels[0].set_ylabel("Reviews")
 
 
-def study_time(records: Path, log: Path, *, classifier: str = "default", seed: int = 0) -> TimeStudy:
+def study_time(
+    records: Path, log: Path, *, classifier: str = "default", seed: int = 0
+) -> TimeStudy:
     """`log` has `ref`, `sensitive` and `seconds`, and optionally `reviewer`, `at` and `fold`."""
     collection = load(records, log)
     timed = logged(collection)
