@@ -44,16 +44,12 @@ def search(case: Case, query: str, *, limit: int | None = None) -> Hits:
 
 def hits(case: Case, query: str, numbers: Sequence[int]) -> tuple[Hit, ...]:
     """These records, each with the words around its first match."""
-    sought = Phrases(
-        phrase or word
-        for minus, phrase, word in _CLAUSE.findall(query)
-        if not minus and word != "OR"
-    )
+    phrases = sought(query)
     found = []
     with case.reading() as connection:
         for entry in entries_numbered(connection, numbers):
             text = entry.record.text
-            start, end = next((match.span for match in sought.find(text)), (0, 0))
+            start, end = next((match.span for match in phrases.find(text)), (0, 0))
             before, after = text[:start][-_AROUND:], text[end : end + _AROUND]
             if start > _AROUND:
                 before = "… " + re.sub(r"^\S*", "", before)
@@ -62,6 +58,12 @@ def hits(case: Case, query: str, numbers: Sequence[int]) -> tuple[Hit, ...]:
             excerpt = " ".join(f"{before}{text[start:end]}{after}".split())
             found.append(Hit(entry.ref, entry.record.title, excerpt))
     return tuple(found)
+
+
+def sought(query: str) -> Phrases:
+    """What a query looks for, to mark it in a text."""
+    clauses = _CLAUSE.findall(query)
+    return Phrases(phrase or word for minus, phrase, word in clauses if not minus and word != "OR")
 
 
 def matching(case: Case, query: str) -> list[int]:
