@@ -1,5 +1,6 @@
 """Finding records and reading them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
@@ -73,6 +74,10 @@ def _print_record(record: "ShownRecord") -> None:
     for name, value in _facts(record):
         say(Text.assemble((f"{name:<12}", "dim"), value))
     text = Text(record.text)
+    for each in record.suggestions:
+        text.stylize(
+            "italic" if each.kind == "passage" else "underline yellow", each.start, each.end
+        )
     for redaction in record.redactions:
         text.stylize("reverse red", redaction.start, redaction.end)
     visible = [part.end for part in record.parts if part.kind in {PartKind.HEADER, PartKind.BODY}]
@@ -95,6 +100,29 @@ def _print_record(record: "ShownRecord") -> None:
         for each in record.redactions
     )
     table(["Redaction>", "Codes", "Withholds"], rows)
+    _print_findings(record)
+
+
+def _print_findings(record: "ShownRecord") -> None:
+    from sunlit.sensitivity.suggestions.kinds import KINDS
+
+    found: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
+    for each in record.suggestions:
+        found[each.kind][shorten(record.text[each.start : each.end], 60)] += 1
+    suggested = [
+        (kind, some([text + f" ×{n}" * (n > 1) for text, n in texts.items()], 12))
+        for kind, texts in found.items()
+        if texts
+    ]
+    triples = dict.fromkeys(each.triple for each in record.triples)
+    stated = [(head, relation.replace("_", " "), tail) for head, relation, tail in triples]
+    for headings, rows in (
+        (["Suggested", "Text"], suggested),
+        (["Who or what", "Relation", "To"], stated),
+    ):
+        if rows:
+            table(headings, rows, SCREENFUL)
+            say()
 
 
 def _facts(record: "ShownRecord") -> Iterator[tuple[str, str]]:

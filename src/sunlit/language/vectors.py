@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from tokenizers import Tokenizer
+from tokenizers.models import Model
 
 from sunlit.errors import MissingDependency
 
@@ -31,10 +32,17 @@ def table() -> NDArray[np.float32]:
     return stored["embedding.weight"].astype(np.float32)
 
 
+@cache
+def directions() -> NDArray[np.float32]:
+    """`table()` at unit length, so that `of` and `by` count for as much as a rare word."""
+    return _unit(table())
+
+
 @lru_cache(maxsize=2**18)
 def pieces(word: str) -> tuple[int, ...]:
     """The rows of `table()` that spell a word."""
-    return tuple(_tokenizer().encode(word[:_LONGEST_WORD], add_special_tokens=False).ids)
+    # Straight to the model, with the mark that opens a word: a quarter of the cost of `encode`.
+    return tuple([piece.id for piece in _tokenizer().tokenize(f"▁{word[:_LONGEST_WORD]}")])
 
 
 def piece_counts(texts: Iterable[str]) -> csr_array:
@@ -50,14 +58,18 @@ def piece_counts(texts: Iterable[str]) -> csr_array:
 
 def embed(texts: Iterable[str]) -> NDArray[np.float32]:
     """The direction of the sum of each text's pieces; zero for a text without any."""
-    sums: NDArray[np.float32] = piece_counts(texts) @ table()
-    sums /= np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)
-    return sums
+    return _unit(piece_counts(texts) @ table())
+
+
+def _unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    return np.asarray(rows / lengths.clip(1e-9)[:, None])
 
 
 @cache
-def _tokenizer() -> Tokenizer:
-    return Tokenizer.from_file(str(_inside_wheel("tokenizers/l2_supercat_tokenizer_config.json")))
+def _tokenizer() -> Model:
+    path = _inside_wheel("tokenizers/l2_supercat_tokenizer_config.json")
+    return Tokenizer.from_file(str(path)).model
 
 
 def _inside_wheel(name: str) -> Path:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sunlit.errors import BadInput
-from sunlit.records import Decision, Deletion, Page, Part
+from sunlit.records import Decision, Deletion, Page, Part, Statement, Suggestion
+from sunlit.workspace.analysing import analyses
 from sunlit.workspace.case import Case, listed
 from sunlit.workspace.lookup import FLAGGED, UNDER_REVIEW, among, catalogue, entries, entries_named
+from sunlit.workspace.suggesting import suggestions_for
 from sunlit.workspace.tables import records, scores
 
 
@@ -36,6 +38,9 @@ class ShownRecord:
     flagged: bool
     redactions: tuple[Deletion, ...]
     decision: Decision | None
+    suggestions: tuple[Suggestion, ...]
+    """Those that are neither redacted yet nor dismissed."""
+    triples: tuple[Statement, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +73,9 @@ def show(case: Case, *refs: str | Iterable[str], all: bool = False) -> Shown:
             connection, query, records.c.version, (each.version for each in found if each.original)
         ):
             copies[row.version].append(row.ref)
+    # Showing a few records writes nothing, and so never waits for someone else's long job.
+    analysed = analyses(case, found, keep=all)
+    suggested = suggestions_for(case, found, analysed)
     return Shown(
         tuple(
             ShownRecord(
@@ -92,7 +100,9 @@ def show(case: Case, *refs: str | Iterable[str], all: bool = False) -> Shown:
                 flagged=bool(rows[entry.number].flagged),
                 redactions=entry.deletions,
                 decision=entry.decision,
+                suggestions=tuple(suggestions),
+                triples=analysis.statements,
             )
-            for entry in found
+            for entry, analysis, suggestions in zip(found, analysed, suggested, strict=True)
         )
     )

@@ -1,0 +1,147 @@
+"""The suggestions that a reviewer sees, and accepting or dismissing them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sqlalchemy import Connection, func, select
+
+from sunlit.errors import BadInput, NotFound, choose
+from sunlit.language.folding import skeleton, words
+from sunlit.language.names.people import TITLES
+from sunlit.records import Entry, Place, Span, Suggestion, merged
+from sunlit.sensitivity.suggestions.kinds import KINDS, suggested_code, united
+from sunlit.sensitivity.suggestions.recurring import LONGEST, Recurring
+from sunlit.workspace.analysing import Analysis, analyses
+from sunlit.workspace.analysis_tables import dismissals
+from sunlit.workspace.case import Case, listed
+from sunlit.workspace.habits import dismissed_spans, learn_suggestions, revised
+from sunlit.workspace.lookup import IN_FORCE, UNDECIDED, UNDER_REVIEW, entries, entries_named
+from sunlit.workspace.redacting import Codes, Redacted, redact_places
+from sunlit.workspace.tables import deletions, redactions, texts
+from sunlit.workspace.watching import watch_list
+
+__all__ = ["dismiss", "learn_suggestions", "redact_suggested", "suggested_code", "suggestions_for"]
+
+_recurring = lru_cache(maxsize=2)(Recurring)
+
+
+@dataclass(frozen=True, slots=True)
+class Dismissed:
+    dismissed: int
+
+
+def suggestions_for(
+    case: Case, found: Sequence[Entry], analysed: Sequence[Analysis] | None = None
+) -> list[list[Suggestion]]:
+    """For each entry, in order, all that is neither redacted yet nor dismissed."""
+    learned = revised(case, found, [each.suggestions for each in analysed or analyses(case, found)])
+    with case.reading() as connection:
+        lists = watch_list(connection)
+        recurring = _recurring(lists.terms, _redacted_phrases(connection))
+        dismissed = dismissed_spans(connection, (entry.version for entry in found))
+    ignored = {_untitled(term) for term in lists.ignored}
+    result = []
+    for entry, suggested in zip(found, learned, strict=True):
+        text, gone = entry.record.content, merged((d.start, d.end) for d in entry.deletions)
+        wanted = [
+            s for s in suggested if not ignored or _untitled(text[s.start : s.end]) not in ignored
+        ]
+        open_ = [
+            s
+            for s in (*wanted, *recurring.find(text))
+            if not gone or _untitled(_left(text, s, gone))
+        ]
+        whole = [each for each in open_ if each.kind == "passage"]
+        listed_ = whole + united(each for each in open_ if each.kind != "passage")
+        kept = (each for each in listed_ if (each.start, each.end) not in dismissed[entry.version])
+        result.append(sorted(kept, key=lambda each: each.start))
+    return result
+
+
+def dismiss(
+    case: Case, ref: str, spans: Iterable[tuple[int, int]] | str, *, dismissed: bool = True
+) -> Dismissed:
+    """Stop listing a record's suggestions, given by spans or by text; or list them again."""
+    with case.reading() as connection:
+        [entry] = entries_named(connection, [ref])
+        before = dismissed_spans(connection, [entry.version])[entry.version]
+    text = entry.record.content
+    if isinstance(spans, str):
+        shown = (
+            ((s.start, s.end) for s in suggestions_for(case, [entry])[0]) if dismissed else before
+        )
+        wanted = skeleton(spans)
+        spans = [(start, end) for start, end in shown if skeleton(text[start:end]) == wanted]
+        if not spans:
+            raise NotFound(f"{ref!r} has no such suggestion. `sunlit show` lists them.")
+    chosen = sorted({Span(*span) for span in spans})
+    for start, end in chosen:
+        if not 0 <= start < end <= len(text):
+            raise BadInput(f"{ref!r} has no text from {start} to {end}.")
+    rows = [
+        {"version": entry.version, **span._asdict(), "dismissed": dismissed}
+        for span in chosen
+        if (span in before) != dismissed
+    ]
+    with case.change("dismiss" if dismissed else "undismiss") as change:
+        if change.add(dismissals, rows):
+            change.detail = {"refs": [ref], "suggestions": len(rows)}
+    return Dismissed(len(rows))
+
+
+def redact_suggested(
+    case: Case, *refs: str | Iterable[str], kinds: Codes, code: Codes, all: bool = False
+) -> Redacted:
+    """Withhold every suggestion of these kinds, in the named records or in `all` undecided ones."""
+    named = listed(*refs)
+    if bool(named) == all:
+        raise BadInput(
+            "Name the records to redact, or redact all that are undecided, but not both."
+        )
+    labels = {choose(KINDS, kind, "kind") for each in listed(kinds) for kind in each.split(",")}
+    with case.reading() as connection:
+        found = (
+            list(entries(connection, UNDER_REVIEW, UNDECIDED))
+            if all
+            else entries_named(connection, named)
+        )
+    places = [
+        Place(entry.ref, each.start, each.end)
+        for entry, suggested in zip(found, suggestions_for(case, found), strict=True)
+        for each in suggested
+        if KINDS[each.kind] in labels
+    ]
+    if not places:
+        raise BadInput("There is no suggestion of that kind there. `sunlit show` lists them.")
+    return redact_places(case, places, code)
+
+
+def _redacted_phrases(connection: Connection) -> tuple[str, ...]:
+    """The short texts that are withheld anywhere, whether they were typed or selected."""
+    typed = select(redactions.c.text).where(
+        func.length(redactions.c.text) <= LONGEST,
+        select(deletions).where(deletions.c.redaction == redactions.c.id, IN_FORCE).exists(),
+    )
+    length = deletions.c.end - deletions.c.start
+    selected = (
+        select(func.substr(texts.c.text, deletions.c.start + 1, length))
+        .select_from(redactions.join(deletions).join(texts, texts.c.version == deletions.c.version))
+        .where(redactions.c.text.is_(None), length <= LONGEST, IN_FORCE)
+    )
+    return tuple(sorted(connection.scalars(typed.union(selected))))
+
+
+def _left(text: str, suggestion: Suggestion, gone: Sequence[Span]) -> str:
+    """What redactions leave of a suggestion."""
+    start, pieces = suggestion.start, []
+    place = bisect_right(gone, start, key=lambda span: span.end)
+    while place < len(gone) and gone[place].start < suggestion.end:
+        pieces.append(text[start : gone[place].start])
+        start, place = gone[place].end, place + 1
+    return " ".join([*pieces, text[start : suggestion.end]])
+
+
+def _untitled(text: str) -> str:
+    return "".join(word for word in words(text) if word not in TITLES)
