@@ -1,6 +1,7 @@
 """HTML, as the text that a browser would show and the text that it would not."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -19,6 +20,7 @@ _INVISIBLE = re.compile(
     re.IGNORECASE,
 )
 _WHITE = re.compile(r"(?<![\w-])color\s*:\s*(?:white|#fff(?:fff)?)\b", re.IGNORECASE)
+_INLINE_PICTURE = re.compile(r"data:image/(\w+);base64,(.+)", re.DOTALL)
 _CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 
 
@@ -92,6 +94,9 @@ def _stand_in(node: LexborNode, draft: Draft) -> str:
             return "\t"
         case "img":
             draft.hidden("Picture descriptions", attributes.get("alt") or "")
+            if inline := _INLINE_PICTURE.match(attributes.get("src") or ""):
+                with suppress(ValueError):
+                    draft.embed(f"picture.{inline[1]}", b64decode(inline[2]))
             return PICTURE
         case "input":
             draft.hidden("Form values", attributes.get("value") or "")

@@ -36,7 +36,8 @@ def read(item: Item) -> Reading:
             for line in _properties(frame):
                 draft.hidden("Picture properties", line)
         document.save(pages := io.BytesIO())
-    return pdf.finish(draft, pages.getvalue())
+    pdf.paginate(draft, pages.getvalue())
+    return draft.reading()
 
 
 def _page(frame: Image.Image) -> bytes:

@@ -10,8 +10,10 @@ from sunlit.records import Layout, Page, Part, PartKind, Record
 LARGEST = 2**30
 """The most bytes in one item. A container on disk may be any size: it is read piece by piece."""
 TOO_LARGE = f"It is larger than {LARGEST // 2**30} GiB. Split it."
+EXPANDS = "It expands to more than 256 MiB and 200 times its size. If that is right, unpack it."
 LOCKED = "It is locked with a password. Ingest a copy that was saved without one."
 PICTURE = "[picture not reproduced]"
+BLACKED_OUT = "An earlier redaction failed: there is text under a box."
 
 _LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -42,6 +44,11 @@ def clean(text: str) -> str:
     return _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text))
 
 
+def allowance(size: int) -> int:
+    """The most that `size` bytes may expand to. Real records seldom reach a tenth of it."""
+    return max(2**28, 200 * size)
+
+
 def one_line(text: str) -> str:
     return " ".join(clean(text).split())
 
@@ -57,6 +64,8 @@ class Draft:
         self._format = format
         self._headers: dict[str, str] = {}
         self._body: list[str] = []
+        self._pages: tuple[Page, ...] = ()
+        self._layout: Layout | None = None
         self._hidden: dict[str, list[str]] = {}
 
     def header(self, label: str, value: str) -> None:
@@ -77,16 +86,13 @@ class Draft:
         self.hidden("Embedded files", name)
         self.members.append(Item(name, data))
 
+    def paginate(self, body: str, pages: Sequence[Page], layout: Layout) -> None:
+        """Take pages for the body. Their text is clean already, since boxes point into it."""
+        self._body, self._pages, self._layout = [body], tuple(pages), layout
+
     def reading(self) -> Reading:
-        return Reading(self._record("\n\n".join(self._body)), self.members)
-
-    def paged(self, body: str, pages: Sequence[Page], layout: Layout) -> Reading:
-        """The reading with pages, whose text is clean already, in place of the body."""
-        return Reading(self._record(body, tuple(pages)), self.members, layout)
-
-    def _record(self, body: str, pages: tuple[Page, ...] = ()) -> Record:
         sections = [(PartKind.HEADER, label, value) for label, value in self._headers.items()]
-        sections.append((PartKind.BODY, "", body))
+        sections.append((PartKind.BODY, "", "\n\n".join(self._body)))
         for label, texts in self._hidden.items():
             sections.append((PartKind.HIDDEN, label, "\n".join(dict.fromkeys(texts))))
         text = ""
@@ -99,4 +105,5 @@ class Draft:
             parts.append(Part(kind, len(text), len(text) + len(content), label))
             text += content
         gaps, warnings = tuple(dict.fromkeys(self.gaps)), tuple(dict.fromkeys(self.warnings))
-        return Record(text, tuple(parts), self._format, self.date, pages, gaps, warnings)
+        record = Record(text, tuple(parts), self._format, self.date, self._pages, gaps, warnings)
+        return Reading(record, self.members, self._layout)

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from functools import cache
+from os.path import splitext
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, BinaryIO
 
@@ -21,6 +24,7 @@ class _Kind:
     suffixes: str
     recognises: Callable[[bytes], object] = lambda head: False
     confined: bool = True
+    """Whether it is parsed in a process of its own, as every binary format is."""
 
 
 class Format(_Kind):
@@ -45,14 +49,21 @@ class Container(_Kind):
 
 
 def _run(function: str, argument: object) -> Any:
-    return resolve_name(f"sunlit.formats.{function}")(argument)
+    return _resolve(f"sunlit.formats.{function}")(argument)
+
+
+_resolve = cache(resolve_name)
 
 
 def _starts(pattern: bytes) -> Callable[[bytes], object]:
     return re.compile(pattern, re.DOTALL).match
 
 
+_ZIP = b"PK\x03\x04", b"PK\x05\x06"
+_PACKAGES = {"[Content_Types].xml", "_rels/.rels"}, {"content.xml", "META-INF/manifest.xml"}
+
 FORMATS: dict[str, Format | Container] = {
+    "pdf": Format("pdf:read", ".pdf", _starts(rb"(?:\xef\xbb\xbf)?[\s\0]*%PDF-")),
     "image": Format(
         "images:read",
         ".tif .tiff .png .jpg .jpeg .jp2 .gif .bmp .webp",
@@ -61,22 +72,44 @@ FORMATS: dict[str, Format | Container] = {
             rb"|RIFF.{4}WEBP"
         ),
     ),
+    "office": Format("office:read", ".docx .docm .xlsx .xlsm .pptx .pptm .odt .ods .odp"),
+    "compound": Format("compound:read", "", _starts(rb"\xd0\xcf\x11\xe0")),
+    "early word": Format("office.legacy:read_word", "", _starts(rb"[\x9b\xdb]\xa5[!-]\0")),
+    "wordperfect": Format("office.legacy:read_wordperfect", ".wpd", _starts(rb"\xffWPC")),
+    "rtf": Format("office.legacy:read_rtf", "", _starts(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")),
+    "tnef": Format("outlook.tnef:read", "", _starts(rb"\x78\x9f\x3e\x22")),
+    "pst": Container("outlook.pst:messages", ".pst .ost", _starts(rb"!BDN")),
+    "zip": Container("archives:zipped", ".zip"),
+    "tar": Container("archives:tarred", ".tar", _starts(rb".{257}ustar[ \0]")),
+    "compressed": Container(
+        "archives:compressed", ".gz .tgz .bz2 .xz", _starts(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ")
+    ),
     "mbox": Container("mbox:messages", ".mbox .mbx", mbox.is_mailbox, confined=False),
     "mail": Format("mail:read", ".eml", mail.is_mail, confined=False),
-    "pdf": Format("pdf:read", ".pdf", _starts(rb"(?:\xef\xbb\xbf)?[\s\0]*%PDF-")),
     "html": Format(
         "html:read",
         ".html .htm .xhtml",
-        _starts(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)"),
+        _starts(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)"),
         confined=False,
     ),
-    "text": Format("text:read", ".txt", confined=False),
+    "text": Format("text:read", ".txt .csv .tsv", confined=False),
 }
 
 
 def identify(name: str, file: BinaryIO) -> Format | Container:
     """By content first, since names lie; by name next; as text at the last."""
-    head, suffix = file.read(_HEAD), PurePath(name).suffix.lower()
+    head, suffix = file.read(_HEAD), splitext(name)[1].lower()
+    if head.startswith(_ZIP):
+        from zipfile import ZipFile
+
+        with suppress(Exception), ZipFile(file) as archive:  # Its reader will say what is wrong.
+            names = set(archive.namelist())
+            return FORMATS["office" if any(names >= each for each in _PACKAGES) else "zip"]
+        return FORMATS["zip"]
     by_content = (kind for kind in FORMATS.values() if kind.recognises(head))
     by_name = (kind for kind in FORMATS.values() if suffix in kind.suffixes.split())
-    return next(by_content, None) or next(by_name, FORMATS["text"])
+    kind = next(by_content, None) or next(by_name, FORMATS["text"])
+    # A message that was saved from a mailbox may have kept its `From` line.
+    if kind is FORMATS["mbox"] and suffix == ".eml" and mbox.holds_one(file):
+        return FORMATS["mail"]
+    return kind

@@ -1,20 +1,21 @@
 """Internet mail: one message, with its attachments as members."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from email import errors, message_from_bytes
 from email.header import decode_header
 from email.message import Message
+from email.parser import HeaderParser
 from email.policy import Compat32
 from email.utils import parsedate_to_datetime
 from mimetypes import guess_extension
 
 from sunlit.errors import Unreadable
-from sunlit.formats import html
 from sunlit.formats.items import Draft, Item, Reading
-from sunlit.formats.text import decode
+from sunlit.formats.text import decode, detach
 
 VISIBLE = ("From", "To", "Cc", "Date", "Subject")
 
@@ -48,17 +49,25 @@ def is_mail(head: bytes) -> bool:
     return bool(_HEADER.match(block) and _TRANSPORT.search(block))
 
 
+def headers(block: str) -> list[tuple[str, str]]:
+    """The names and values in a block of headers, which Exchange opens with a line of its own."""
+    start = re.search(r"(?m)^[\w-]+:", block)
+    return _fields(HeaderParser(policy=_POLICY).parsestr(block[start.start() :] if start else ""))
+
+
+def _fields(message: Message) -> list[tuple[str, str]]:
+    return [(name, _header_text(value)) for name, value in message.items()]
+
+
 def read(item: Item) -> Reading:
     message = message_from_bytes(item.data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_POLICY)
-    headers = [(name, _header_text(value)) for name, value in message.items()]
-    if not _SIGNS.intersection(name.lower() for name, _ in headers):
+    fields = _fields(message)
+    if _SIGNS.isdisjoint(name.lower() for name, _ in fields):
         raise Unreadable("The message is damaged: it has no mail headers. Export it again.")
     draft = Draft("mail")
     for label in VISIBLE:
-        draft.header(label, ", ".join(value for name, value in headers if name.title() == label))
-    others = [
-        f"{name}: {value}" for name, value in headers if value and name.title() not in VISIBLE
-    ]
+        draft.header(label, ", ".join(value for name, value in fields if name.title() == label))
+    others = [f"{name}: {value}" for name, value in fields if value and name.title() not in VISIBLE]
     draft.hidden("Other headers", "\n".join(others))
     draft.date = _date(message["Date"])
     draft.body("\n\n".join(_bodies(message, draft)))
@@ -76,8 +85,15 @@ def _bodies(part: Message, draft: Draft) -> Iterator[str]:
         if part.is_multipart()
         else []
     )
-    if kind in {"message/rfc822", "message/global"} and children:
-        draft.members.append(Item(_name(part), children[0].as_bytes(policy=_POLICY), "mail"))
+    if kind == "multipart/encrypted" or _is_enveloped(part, kind):
+        raise Unreadable("It is encrypted. Ingest a copy that its recipient has decrypted.")
+    if kind.endswith(("pkcs7-signature", "pgp-signature")):
+        draft.hidden("Digital signature", "[signature not reproduced]")
+    elif kind == "message/external-body":
+        refusal = "Its message refers to it, but does not hold it. Ingest it by itself."
+        draft.members.append(Item(_name(part), b"", refusal=refusal))
+    elif kind in {"message/rfc822", "message/global"} and children:
+        draft.members.append(Item(_name(part), _forwarded(part, children[0]), "mail"))
     elif kind == "multipart/alternative" and children:
         versions = ["\n\n".join(_bodies(child, draft)) for child in children]
         shown = next((version for version in versions if version.strip()), "")
@@ -90,12 +106,31 @@ def _bodies(part: Message, draft: Draft) -> Iterator[str]:
     elif children:
         for child in children:
             yield from _bodies(child, draft)
-    elif attached or not kind.startswith(("text/plain", "text/html", "multipart/")):
+    elif attached or not kind.startswith(("text/plain", "text/html", "text/rtf", "multipart/")):
         draft.members.append(Item(_name(part), _payload(part), charset=_charset(part)))
     elif kind == "text/html":
+        from sunlit.formats import html
+
         yield html.visible_text(decode(_payload(part), _charset(part)), draft)
+    elif kind == "text/rtf":
+        from sunlit.formats import rtf
+
+        yield rtf.visible_text(_payload(part), draft)
     else:
-        yield decode(_payload(part), _charset(part))
+        yield detach(decode(_payload(part), _charset(part)), draft)
+
+
+def _is_enveloped(part: Message, kind: str) -> bool:
+    return kind.endswith("pkcs7-mime") and part.get_param("smime-type") == "enveloped-data"
+
+
+def _forwarded(part: Message, message: Message) -> bytes:
+    data = message.as_bytes(policy=_POLICY)
+    # The standard forbids encoding an attached message, and some programs do it all the same.
+    if not message.keys() and part.get("Content-Transfer-Encoding", "").lower() == "base64":
+        with suppress(ValueError):
+            return b64decode(data)
+    return data
 
 
 def _payload(part: Message) -> bytes:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from sunlit.formats.items import Item
 
@@ -17,6 +18,11 @@ _ESCAPED = re.compile(rb">+From ")
 
 def is_mailbox(head: bytes) -> bool:
     return bool(_SEPARATOR.match(head.lstrip(b"\xef\xbb\xbf\r\n").partition(b"\n")[0]))
+
+
+def holds_one(file: BinaryIO) -> bool:
+    file.seek(0)
+    return sum(1 for line in file if _SEPARATOR.match(line)) <= 1
 
 
 def messages(path: Path) -> Iterator[Item]:

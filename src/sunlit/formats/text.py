@@ -1,16 +1,23 @@
 """Plain text."""
 
-import chardet
+import re
+from binascii import a2b_uu
+
 import webencodings
 
 from sunlit.errors import Unreadable
 from sunlit.formats.items import Draft, Item, Reading
 
 
+_UUENCODED = re.compile(r"begin [0-7]{3,4} ([^\r\n]+)\r?\n((?:[ -`]*\r?\n)+?)end\b")
+
+
 def decode(data: bytes, charset: str | None = None) -> str:
     """Text in its declared charset, as a browser reads that label, or else in the likeliest."""
     if declared := webencodings.lookup(charset or ""):
         return str(webencodings.decode(data, declared)[0])
+    import chardet
+
     found = chardet.detect(
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
@@ -22,7 +29,22 @@ def decode(data: bytes, charset: str | None = None) -> str:
     return data.decode(found["encoding"], "replace")
 
 
+def detach(text: str, draft: Draft) -> str:
+    """Make members of uuencoded files, which anyone could decode from a released copy."""
+
+    def attach(block: re.Match[str]) -> str:
+        lines = filter(None, block[2].splitlines())
+        # Encoders pad a line in their own ways, but its first character gives its true length.
+        data = b"".join(
+            a2b_uu(line[: 1 + ((ord(line[0]) - 32) % 64 + 2) // 3 * 4]) for line in lines
+        )
+        draft.members.append(Item(block[1], data))
+        return "[attached file]"
+
+    return _UUENCODED.sub(attach, text)
+
+
 def read(item: Item) -> Reading:
     draft = Draft("text")
-    draft.body(decode(item.data, item.charset))
+    draft.body(detach(decode(item.data, item.charset), draft))
     return draft.reading()

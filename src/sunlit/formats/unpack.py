@@ -1,19 +1,26 @@
 """Reading a file down to its last attachment."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from io import BytesIO
+from itertools import count, filterfalse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sunlit.errors import Unreadable
-from sunlit.formats.items import Item, Reading, one_line
-from sunlit.formats.kinds import FORMATS, Container, identify
+from sunlit.formats.items import EXPANDS, LARGEST, Item, Reading, allowance, one_line
+from sunlit.formats.kinds import FORMATS, Container, Format, identify
 from sunlit.workers.confinement import reason_for
 
 DEEPEST = 20
 """How many containers may lie one inside another."""
+MOST_MEMBERS = 100_000
+"""How many items may lie within one that is not itself a container on disk."""
+
+_SMALL = 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,51 +35,101 @@ class Found:
     members: tuple["Found", ...] = ()
 
 
+class _Overflow(Exception):
+    """Refuses the outermost item, however deep within it a limit was reached."""
+
+
 def split(path: Path) -> Iterator[Item] | None:
     """The members of a container on disk, one at a time; None for any other file."""
     with path.open("rb") as file:
         kind = identify(path.name, file)
-    return _distinct(kind.members(path)) if isinstance(kind, Container) else None
+    return _members(kind, path) if isinstance(kind, Container) else None
 
 
-def unpack(item: Item, depth: int = 0) -> list[Found]:
-    """Read an item and all that it holds. No fault of the item's is raised: each is a reason."""
+def unpack(item: Item, occasion: str | None = None) -> list[Found]:
+    """Read an item and all that it holds. No fault of the item's is raised: each is a reason.
+
+    Within one `occasion`, a small file that recurs, such as a logo, is seldom read twice.
+    """
     try:
-        if depth > DEEPEST:
-            raise Unreadable(f"It lies more than {DEEPEST} containers deep. Ingest it by itself.")
-        if item.refusal:
-            raise Unreadable(item.refusal)
-        kind = FORMATS[item.format] if item.format else identify(item.name, BytesIO(item.data))
-        if isinstance(kind, Container):
+        return _Unpacking(len(item.data), occasion).unpack(item, 0)
+    except _Overflow as error:
+        return [Found((item.name,), item, None, str(error))]
+
+
+class _Unpacking:
+    def __init__(self, size: int, occasion: str | None) -> None:
+        self._bytes, self._items = min(allowance(size), 4 * LARGEST), MOST_MEMBERS
+        self._occasion = occasion
+
+    def unpack(self, item: Item, depth: int) -> list[Found]:
+        found: list[Found] = []
+        try:
+            if item.refusal:
+                raise Unreadable(item.refusal)
+            if depth > DEEPEST:
+                raise Unreadable(f"It lies over {DEEPEST} containers deep. Ingest it by itself.")
+            kind = FORMATS[item.format] if item.format else identify(item.name, BytesIO(item.data))
+            if isinstance(kind, Format):
+                reading = self._read(kind, item)
+                members = tuple(self._inside(_distinct(reading.members), depth))
+                return [Found((item.name,), item, replace(reading, members=()), members=members)]
             with TemporaryDirectory() as folder:
-                (path := Path(folder, "container")).write_bytes(item.data)
-                inside = _unpack_all(kind.members(path), depth)
-            if not inside:
-                raise Unreadable("It holds nothing.")
-            return [replace(found, path=(item.name, *found.path)) for found in inside]
-        reading = kind.read(item)
-        members = _unpack_all(reading.members, depth)
-        return [Found((item.name,), item, replace(reading, members=()), members=tuple(members))]
-    except Exception as error:
-        return [Found((item.name,), item, None, reason_for(error))]
+                (path := Path(folder, _harmless(item.name))).write_bytes(item.data)
+                inside = self._inside(_members(kind, path), depth)
+                found.extend(replace(each, path=(item.name, *each.path)) for each in inside)
+        except _Overflow:
+            raise
+        except Exception as error:
+            found.append(Found((item.name,), item, None, reason_for(error)))
+        return found
+
+    def _read(self, kind: Format, item: Item) -> Reading:
+        if self._occasion and kind.confined and len(item.data) <= _SMALL:
+            return _remembered(kind, item.data, self._occasion)
+        return kind.read(item)
+
+    def _inside(self, items: Iterable[Item], depth: int) -> Iterator[Found]:
+        for item in items:
+            self._bytes, self._items = self._bytes - len(item.data), self._items - 1
+            if self._bytes < 0:
+                raise _Overflow(EXPANDS)
+            if self._items < 0:
+                raise _Overflow(f"It holds more than {MOST_MEMBERS:,} items. Unpack it first.")
+            yield from self.unpack(item, depth + 1)
 
 
-def _unpack_all(items: Iterable[Item], depth: int) -> list[Found]:
-    return [found for item in _distinct(items) for found in unpack(item, depth + 1)]
+@lru_cache(64)
+def _remembered(kind: Format, data: bytes, occasion: str) -> Reading:
+    return kind.read(Item("", data))
+
+
+def _harmless(name: str) -> str:
+    """The name as that of a temporary file, since a compressed file's member is named from it."""
+    return re.sub(r"[^\w. -]|^\.", "_", name.rpartition("/")[2][-60:]) or "unnamed"
+
+
+def _members(kind: Container, path: Path) -> Iterator[Item]:
+    item = None
+    for item in _distinct(kind.members(path)):
+        yield item
+    if item is None:
+        raise Unreadable("It holds nothing.")
 
 
 def _distinct(items: Iterable[Item]) -> Iterator[Item]:
     taken: set[str] = set()
+    seen: Counter[str] = Counter()
     for item in items:
-        taken.add(name := unused(one_line(item.name) or "unnamed", taken.__contains__))
-        yield replace(item, name=name)
+        seen[wanted := one_line(item.name) or "unnamed"] += 1
+        taken.add(name := unused(wanted, taken.__contains__, seen[wanted]))
+        yield item if name == item.name else replace(item, name=name)
 
 
-def unused(name: str, is_taken: Callable[[str], bool]) -> str:
-    """`memo.txt`, or failing that `memo~2.txt`, `memo~3.txt` and so on."""
+def unused(name: str, is_taken: Callable[[str], bool], copy: int = 2) -> str:
+    """`memo.txt`, or failing that `memo~2.txt`, `memo~3.txt` and so on, counting from `copy`."""
+    if not is_taken(name):
+        return name
     stem, suffix = re.split(r"(?=(?:\.\w{1,5})?$)", name, maxsplit=1)
-    copy = 1
-    while is_taken(name):
-        copy += 1
-        name = f"{stem}~{copy}{suffix}"
-    return name
+    names = (f"{stem}~{number}{suffix}" for number in count(max(copy, 2)))
+    return next(filterfalse(is_taken, names))

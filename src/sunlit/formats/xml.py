@@ -38,6 +38,18 @@ def below(element: Element, *names: str) -> list[Element]:
     return list(element.iterdescendants(*(f"{{*}}{each}" for each in names)))
 
 
+def child(element: Element, *path: str) -> Element:
+    """The first element down a path of names, or None."""
+    return None if element is None else element.find("/".join(f"{{*}}{each}" for each in path))
+
+
+def unwrap(element: Element) -> None:
+    """Put an element's children in its place."""
+    for each in list(element):
+        element.addprevious(each)
+    remove(element)
+
+
 def remove(element: Element) -> None:
     """Take an element out, but not the text that follows it."""
     if (parent := element.getparent()) is not None:

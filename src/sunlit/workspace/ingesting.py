@@ -6,26 +6,27 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from time import monotonic
+from uuid import uuid4
 
 from sqlalchemy import or_
 
 from sunlit.errors import BadInput, Unreadable
 from sunlit.formats import Found, Item, Reading, split, unpack
 from sunlit.formats.files import walk
+from sunlit.formats.items import LARGEST, TOO_LARGE
 from sunlit.formats.rows import read_rows
 from sunlit.records import Record
 from sunlit.release.folders import NOT_PUBLIC, flush_to_disk
 from sunlit.workers import spread
+from sunlit.workers.confinement import reason_for
 from sunlit.workspace import searching
-from sunlit.workspace.case import DATABASE, Case, PathLike, Role, listed
+from sunlit.workspace.case import Case, PathLike, Role, listed
+from sunlit.workspace.database import is_workspace
 from sunlit.workspace.lookup import READABLE, among, catalogue
 from sunlit.workspace.originals import Originals
 from sunlit.workspace.receiving import Arrival, Ingested, receive
 from sunlit.workspace.tables import readings, records
 from sunlit.workspace.versions import store
-
-LARGEST = 2**30
-"""The most bytes in one file. A mailbox may be any size, since it is read a message at a time."""
 
 _BATCH, _BATCH_BYTES, _BATCH_SECONDS = 1000, 64 * 2**20, 5
 
@@ -35,8 +36,8 @@ class _Job:
     path: str
     """The ref that it should have."""
     item: Item
-    row: bool = False
-    refusal: str | None = None
+    text: str | None = None
+    """Set where there is nothing to parse."""
 
 
 def ingest(
@@ -55,15 +56,15 @@ def ingest(
     files = _files([Path(path) for path in listed(*paths)], public)
     if rows:
         table = [row for _, path in files for row in read_rows(path)]
-        jobs: Iterable[_Job] = (_Job(ref, Item("", text.encode()), row=True) for ref, text in table)
+        jobs: Iterable[_Job] = (_Job(ref, Item("", text.encode()), text) for ref, text in table)
         jobs = case.track(jobs, "Reading rows", len(table))
     else:
-        jobs = (
-            job for file in case.track(files, "Reading files", len(files)) for job in _jobs(*file)
-        )
+        jobs = _jobs(case, files, public)
     case.create(scheme)
     total = Ingested()
-    arrivals = spread(partial(_read, case.originals, public), _unseen(case, jobs, public))
+    arrivals = spread(
+        partial(_read, case.originals, public, uuid4().hex), _unseen(case, jobs, public)
+    )
     for batch in _batches(arrivals):
         flush_to_disk()
         with case.change("ingest", Role.APPROVER) as change:
@@ -73,39 +74,50 @@ def ingest(
 
 
 def _files(paths: list[Path], public: bool) -> list[tuple[str, Path]]:
-    def is_workspace(folder: Path) -> bool:
+    def is_passed_over(folder: Path) -> bool:
         if public and (folder / NOT_PUBLIC).exists():
             raise BadInput(f"{folder} holds withheld material, and cannot be ingested as public.")
-        return (folder / DATABASE).exists()
+        return is_workspace(folder)
 
     for path in paths:
-        if any(map(is_workspace, [path.resolve(), *path.resolve().parents])):
+        if any(map(is_passed_over, [path.resolve(), *path.resolve().parents])):
             raise BadInput(f"{path} is part of a workspace. Name the files that you received.")
-    files = [file for path in paths for file in walk(path, is_workspace)]
+    files = [file for path in paths for file in walk(path, is_passed_over)]
     if not files:
         raise BadInput("There are no files to ingest. Name a file, or a folder that holds some.")
     return files
 
 
-def _jobs(ref: str, path: Path) -> Iterator[_Job]:
-    name = ref.rpartition("/")[2]
-    try:
-        if not path.is_file():
-            raise Unreadable("It is a broken link or a device, not a file.")
-        if (members := split(path)) is None:
-            if path.stat().st_size > LARGEST:
-                raise Unreadable(f"It is larger than {LARGEST // 2**30} GiB. Split it.")
-            yield _Job(ref, Item(name, path.read_bytes()))
-            return
-        member = None
-        for member in members:
-            yield _Job(f"{ref}#{member.name}", member)
-        if member is None:
-            raise Unreadable("It holds nothing.")
-    except Unreadable as error:
-        yield _Job(ref, Item(name, b""), refusal=str(error))
-    except OSError as error:
-        yield _Job(ref, Item(name, b""), refusal=f"It cannot be opened: {error.strerror}.")
+def _jobs(case: Case, files: list[tuple[str, Path]], public: bool) -> Iterator[_Job]:
+    unread = catalogue(records.c.path).where(~READABLE, records.c.public == public)
+    with case.reading() as connection:
+        refused = set(connection.scalars(unread))
+    for ref, path in case.track(files, "Reading files", len(files)):
+        name = ref.rpartition("/")[2]
+        try:
+            if not path.is_file():
+                raise Unreadable("It is a broken link or a device, not a file.")
+            if (members := split(path)) is None:
+                yield _Job(ref, _whole(name, path))
+                continue
+            yield from (_Job(f"{ref}#{member.name}", member) for member in members)
+            if ref in refused:
+                yield _Job(ref, _whole(name, path), "[Its contents are records of their own.]")
+        except Exception as error:
+            yield _Job(ref, _refused(name, path, error))
+
+
+def _whole(name: str, path: Path) -> Item:
+    if path.stat().st_size > LARGEST:
+        return Item(name, b"", refusal=TOO_LARGE)
+    return Item(name, path.read_bytes())
+
+
+def _refused(name: str, path: Path, error: Exception) -> Item:
+    """With its bytes, if they can be had, so that the original is kept."""
+    if isinstance(error, OSError) and error.strerror:
+        return Item(name, b"", refusal=f"It cannot be opened: {error.strerror}.")
+    return Item(name, _whole(name, path).data if path.is_file() else b"", refusal=reason_for(error))
 
 
 def _unseen(case: Case, jobs: Iterable[_Job], public: bool) -> Iterator[_Job]:
@@ -136,10 +148,10 @@ def _sized(jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
         yield batch
 
 
-def _read(originals: Originals, public: bool, job: _Job) -> list[Arrival]:
+def _read(originals: Originals, public: bool, occasion: str, job: _Job) -> list[Arrival]:
     def arrival(path: str, found: Found) -> Arrival:
         reading = found.reading or Reading(Record.of(""))
-        data = None if job.refusal else found.item.data
+        data = None if found.item.refusal and not found.item.data else found.item.data
         stored = store(
             originals,
             data,
@@ -151,12 +163,10 @@ def _read(originals: Originals, public: bool, job: _Job) -> list[Arrival]:
         members = tuple(arrival("#".join(member.path), member) for member in found.members)
         return Arrival(path, found.item.name, stored, members)
 
-    if job.refusal:
-        items = [Found((), job.item, None, job.refusal)]
-    elif job.row:
-        items = [Found((), job.item, Reading(Record.of(job.item.data.decode())))]
+    if job.text is None:
+        items = unpack(job.item, occasion)
     else:
-        items = unpack(job.item)
+        items = [Found((), job.item, Reading(Record.of(job.text)))]
     return [arrival("#".join([job.path, *found.path[1:]]), found) for found in items]
 
 

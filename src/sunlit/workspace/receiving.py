@@ -56,6 +56,7 @@ class _Placed:
     original: str | None
     unreadable: str | None
     partial: bool
+    words: int
 
 
 def receive(change: Change, arrivals: Sequence[Arrival], public: bool) -> Ingested:
@@ -132,7 +133,7 @@ class _Desk:
         number, stored = self._first + len(self._new), arrival.stored
         ref = unused(path, self._is_taken)
         family, above = (parent.family, parent.id) if parent else (number, None)
-        state = (stored.reading[key] for key in ("original", "unreadable", "partial"))
+        state = (stored.reading[key] for key in ("original", "unreadable", "partial", "words"))
         placed = _Placed(number, ref, family, above, stored.version, *state)
         self._refs.add(ref)
         self._by_path[path].append(placed)
@@ -159,8 +160,8 @@ class _Desk:
 
     def _renew(self, placed: _Placed, stored: Stored) -> None:
         """Take the new reading only where the old one fell short and this one is an improvement."""
-        wanting = placed.unreadable or placed.partial
-        if wanting and not stored.reading["unreadable"] and stored.version != placed.version:
+        fuller = not stored.reading["partial"] or stored.reading["words"] > placed.words
+        if not stored.reading["unreadable"] and (placed.unreadable or (placed.partial and fuller)):
             self._keep(stored)
             self._renewed[placed.id] = (placed.ref, placed.version, stored.version)
 
@@ -186,7 +187,7 @@ class _Desk:
         query = catalogue(
             records.c.path,
             *records.c["id", "ref", "family", "parent", "version"],
-            *readings.c["original", "unreadable", "partial"],
+            *readings.c["original", "unreadable", "partial", "words"],
         ).where(records.c.public == self._public)
         for path, *placed in among(connection, query, records.c.path, names):
             self._by_path[path].append(_Placed(*placed))

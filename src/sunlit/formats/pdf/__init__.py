@@ -28,13 +28,14 @@ def read(item: Item) -> Reading:
         for index in range(document.count_attachments()):
             embed(document.get_attachment(index), draft)
         _form_data(document, draft)
-        return lay_out(document, item.data, draft)
+        lay_out(document, item.data, draft)
+    return draft.reading()
 
 
-def finish(draft: Draft, data: bytes) -> Reading:
+def paginate(draft: Draft, data: bytes) -> None:
     """Give a record of another format the pages that it was converted to."""
     with _open(data) as document:
-        return lay_out(document, data, draft)
+        lay_out(document, data, draft)
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

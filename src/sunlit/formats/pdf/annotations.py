@@ -79,7 +79,7 @@ def _describe(document: pdfium.PdfDocument, annotation: Any, kind: int, draft: D
         name, value = (_wide(raw.FPDFAnnot_GetStringValue, annotation, k) for k in (b"T", key))
     if kind == raw.FPDF_ANNOT_STAMP and not value:
         value = "[stamp not reproduced]"
-    if value.strip() and value != "Off":
+    if value.strip() and value != "Off" and kind != raw.FPDF_ANNOT_LINK:
         label = "Form values" if kind == raw.FPDF_ANNOT_WIDGET else "Annotations"
         draft.hidden(label, f"{name}: {value}" if name else value)
     if kind == raw.FPDF_ANNOT_LINK:

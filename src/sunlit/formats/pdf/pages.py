@@ -13,7 +13,7 @@ from PIL import Image
 
 from sunlit.errors import Unreadable
 from sunlit.formats import ocr
-from sunlit.formats.items import Draft, Reading
+from sunlit.formats.items import BLACKED_OUT, Draft
 from sunlit.formats.lettering import Lettering, Mask
 from sunlit.formats.pdf import annotations, sight
 from sunlit.formats.pdf.characters import Characters
@@ -42,8 +42,8 @@ class _Sheet:
     problem: str = ""
 
 
-def lay_out(document: pdfium.PdfDocument, data: bytes, draft: Draft) -> Reading:
-    """Read `document`, which was opened from `data`, and finish the draft with its pages."""
+def lay_out(document: pdfium.PdfDocument, data: bytes, draft: Draft) -> None:
+    """Read `document`, which was opened from `data`, into the draft's pages."""
     if len(document) > MOST_PAGES:
         raise Unreadable(f"It has more than {MOST_PAGES:,} pages. Split it.")
     sheets: list[_Sheet] = []
@@ -63,7 +63,7 @@ def lay_out(document: pdfium.PdfDocument, data: bytes, draft: Draft) -> Reading:
         data = saved.getvalue()
     body = "\n\n".join(sheet.lettering.text for sheet in sheets)
     boxes = bytes(16).join(sheet.lettering.packed() for sheet in sheets)
-    return draft.paged(body, pages, Layout(data, boxes))
+    draft.paginate(body, pages, Layout(data, boxes))
 
 
 def _survey(
@@ -102,7 +102,7 @@ def _hide(characters: Characters, unseen: sight.Unseen, draft: Draft) -> None:
             draft.hidden(label, text := characters.lettering(chosen).text)
             # Redaction tools leave fillers such as XXXX under their boxes.
             if chosen is unseen.blacked_out and len(set(_PLACEHOLDER.sub("", text))) > 1:
-                draft.warnings.append("An earlier redaction failed: there is text under a box.")
+                draft.warnings.append(BLACKED_OUT)
 
 
 def _cover(document: pdfium.PdfDocument, index: int, unseen: sight.Unseen) -> None:
