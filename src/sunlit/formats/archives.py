@@ -5,14 +5,19 @@ import gzip
 import lzma
 import tarfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from io import BufferedIOBase
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from sunlit.errors import Unreadable
 from sunlit.formats.items import EXPANDS, LARGEST, LOCKED, TOO_LARGE, Item, allowance
 
-_COMPRESSIONS = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
+_COMPRESSIONS: dict[bytes, Callable[[Path], BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZ": bz2.open,
+    b"\xfd7": lzma.open,
+}
 
 
 def zipped(path: Path) -> Iterator[Item]:

@@ -45,7 +45,8 @@ class Container(_Kind):
     def members(self, path: Path) -> Iterator[Item]:
         if self.confined:
             return confinement.stream(_run, self.function, path.absolute())
-        return iter(_run(self.function, path))
+        members: Iterator[Item] = _run(self.function, path)
+        return members
 
 
 def _run(function: str, argument: object) -> Any:

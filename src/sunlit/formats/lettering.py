@@ -32,4 +32,4 @@ class Lettering:
 
     def packed(self) -> bytes:
         """The boxes as `Layout` holds them."""
-        return np.rint(self.boxes.clip(0, 1) * 65535).astype("<u2").tobytes()
+        return bytes(np.rint(self.boxes.clip(0, 1) * 65535).astype("<u2").tobytes())

@@ -18,11 +18,13 @@ from sunlit.formats.items import Draft, Item, Reading
 from sunlit.formats.text import decode, detach
 
 VISIBLE = ("From", "To", "Cc", "Date", "Subject")
+OTHER_HEADERS = "Other headers"
 
 _SIGNS = {"from", "to", "subject", "date", "message-id", "received", "mime-version"}
 _TRANSPORT = re.compile(
     rb"^(?:message-id|received|mime-version|return-path):", re.IGNORECASE | re.MULTILINE
 )
+_BLANK_LINE = re.compile(rb"\n\r?\n")
 _HEADER = re.compile(rb"[\w-]+:")
 _LOSSES: dict[type, str] = {
     errors.CloseBoundaryNotFoundDefect: "The message is cut short.",
@@ -45,7 +47,7 @@ _POLICY = _AsWritten(mangle_from_=False, max_line_length=None)
 
 def is_mail(head: bytes) -> bool:
     """A memo can open with From and To, so only transport headers tell by content."""
-    block = re.split(rb"\r?\n\r?\n", head, maxsplit=1)[0]
+    block = _BLANK_LINE.split(head, maxsplit=1)[0]
     return bool(_HEADER.match(block) and _TRANSPORT.search(block))
 
 
@@ -60,7 +62,7 @@ def _fields(message: Message) -> list[tuple[str, str]]:
 
 
 def read(item: Item) -> Reading:
-    message = message_from_bytes(item.data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_POLICY)
+    message = _parse(item.data.removeprefix(b"\xef\xbb\xbf").lstrip())
     fields = _fields(message)
     if _SIGNS.isdisjoint(name.lower() for name, _ in fields):
         raise Unreadable("The message is damaged: it has no mail headers. Export it again.")
@@ -68,12 +70,22 @@ def read(item: Item) -> Reading:
     for label in VISIBLE:
         draft.header(label, ", ".join(value for name, value in fields if name.title() == label))
     others = [f"{name}: {value}" for name, value in fields if value and name.title() not in VISIBLE]
-    draft.hidden("Other headers", "\n".join(others))
+    draft.hidden(OTHER_HEADERS, "\n".join(others))
     draft.date = _date(message["Date"])
     draft.body("\n\n".join(_bodies(message, draft)))
     for part in message.walk():
         draft.gaps += [_LOSSES[type(defect)] for defect in part.defects if type(defect) in _LOSSES]
     return draft.reading()
+
+
+def _parse(data: bytes) -> Message:
+    """The parser goes through a body line by line, which only one with parts needs."""
+    start = blank.end() if (blank := _BLANK_LINE.search(data)) else 0
+    message = message_from_bytes(data[:start], policy=_POLICY)
+    if not start or message.get_payload() or message.get_content_maintype() != "text":
+        return message_from_bytes(data, policy=_POLICY)
+    message.set_payload(data[start:].decode("ascii", "surrogateescape"))
+    return message
 
 
 def _bodies(part: Message, draft: Draft) -> Iterator[str]:

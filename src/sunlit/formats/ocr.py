@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import shutil
 import subprocess
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ import numpy as np
 from PIL.Image import Image
 
 from sunlit.errors import Unreadable
+from sunlit.formats import programs
 from sunlit.formats.items import one_line
 from sunlit.formats.lettering import Lettering
 
@@ -52,7 +52,7 @@ def _transcribe(picture: Image, upright: bool) -> Transcript:
             scores += [float(cells[10])] * len(word)
             place = line
     words = Lettering.join(pieces)
-    boxes = words.boxes / np.array(picture.size * 2, np.float32)
+    boxes = (words.boxes / np.array(picture.size * 2)).astype(np.float32)
     # As in a PDF's own text, a word that a line's end divides is still one word.
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "\xad\xad", words.text)
     single = np.ones(len(text), np.bool_)
@@ -71,11 +71,10 @@ def _word(word: str, left: int, top: int, width: int, height: int, level: bool) 
 
 
 def _tesseract(picture: Image, segmentation: str) -> str:
-    if not (program := shutil.which("tesseract")):
+    if not (program := programs.tesseract()):
         raise Unreadable("Install tesseract, and ingest the file again.")
     picture.save(pixels := io.BytesIO(), "PPM")
-    languages = os.environ.get("SUNLIT_OCR_LANGUAGES") or "eng"
-    options = ["-l", languages, "--dpi", str(DPI), "--psm", segmentation]
+    options = ["-l", programs.languages(), "--dpi", str(DPI), "--psm", segmentation]
     try:
         return subprocess.run(
             [program, "stdin", "stdout", *options, "-c", "tessedit_create_tsv=1"],

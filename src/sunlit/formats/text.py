@@ -8,7 +8,6 @@ import webencodings
 from sunlit.errors import Unreadable
 from sunlit.formats.items import Draft, Item, Reading
 
-
 _UUENCODED = re.compile(r"begin [0-7]{3,4} ([^\r\n]+)\r?\n((?:[ -`]*\r?\n)+?)end\b")
 
 

@@ -34,8 +34,8 @@ _allowance = 0
 
 def call(function: Callable[..., T], *arguments: object) -> T:
     """`function(*arguments)`, in another process. Whatever goes wrong there is `Unreadable`."""
-    [result] = stream(_once, function, *arguments)
-    return result
+    results: list[T] = list(stream(_once, function, *arguments))
+    return results[0]
 
 
 def stream(function: Callable[..., Iterable[T]], *arguments: object) -> Iterator[T]:
@@ -78,6 +78,9 @@ def _vacant() -> "_Cell":
             cell.close()
         return cell
     return _Cell()
+
+
+os.register_at_fork(after_in_child=_idle.clear)
 
 
 @atexit.register

@@ -17,7 +17,7 @@ from sunlit.formats.items import LARGEST, TOO_LARGE
 from sunlit.formats.rows import read_rows
 from sunlit.records import Record
 from sunlit.release.folders import NOT_PUBLIC, flush_to_disk
-from sunlit.workers import spread
+from sunlit.workers import load, spread
 from sunlit.workers.confinement import reason_for
 from sunlit.workspace import searching
 from sunlit.workspace.case import Case, PathLike, Role, listed
@@ -63,7 +63,7 @@ def ingest(
     case.create(scheme)
     total = Ingested()
     arrivals = spread(
-        partial(_read, case.originals, public, uuid4().hex), _unseen(case, jobs, public)
+        partial(_read, case.originals, public, uuid4().hex), _unseen(case, jobs, public), _size
     )
     for batch in _batches(arrivals):
         flush_to_disk()
@@ -125,7 +125,8 @@ def _unseen(case: Case, jobs: Iterable[_Job], public: bool) -> Iterator[_Job]:
     known = catalogue(records.c.path, readings.c.original, records.c.family)
     known = known.where(records.c.public == public, records.c.parent.is_(None))
     wanting = catalogue(records.c.family).where(or_(~READABLE, readings.c.partial))
-    for batch in _sized(jobs):
+    remaining = iter(jobs)
+    while batch := load(remaining, _BATCH // 10 + 1, _BATCH_BYTES, _size):
         with case.reading() as connection:
             rows = list(among(connection, known, records.c.path, (job.path for job in batch)))
             again = among(connection, wanting, records.c.family, (row.family for row in rows))
@@ -136,16 +137,8 @@ def _unseen(case: Case, jobs: Iterable[_Job], public: bool) -> Iterator[_Job]:
                 yield job
 
 
-def _sized(jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
-    batch, size = [], 0
-    for job in jobs:
-        batch.append(job)
-        size += len(job.item.data)
-        if len(batch) >= _BATCH // 10 or size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _size(job: _Job) -> int:
+    return len(job.item.data)
 
 
 def _read(originals: Originals, public: bool, occasion: str, job: _Job) -> list[Arrival]:

@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from sunlit.errors import Unreadable
+from sunlit.formats import programs
 from sunlit.formats.items import Draft, Item, Reading
 from sunlit.formats.kinds import FORMATS
 from sunlit.formats.office import libreoffice
@@ -70,7 +71,7 @@ def _kind(package: Package) -> str:
 
 def _pages(package: Package, kind: str) -> bytes | None:
     sheets = sum(len(package.parts[name]) for name in package.named("xl/worksheets/*.xml"))
-    if libreoffice.program() and sheets <= _LARGEST_PRINTED_SHEETS:
+    if programs.libreoffice() and sheets <= _LARGEST_PRINTED_SHEETS:
         with suppress(Unreadable):  # Its text can still be read.
             return libreoffice.convert(package.save(), "odt" if kind == "odf" else kind, "pdf")
     return None

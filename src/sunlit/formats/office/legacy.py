@@ -3,9 +3,9 @@
 import struct
 from collections.abc import Iterator
 
-from sunlit.formats import rtf
+from sunlit.formats import programs, rtf
 from sunlit.formats.items import Draft, Item, Reading
-from sunlit.formats.office import grids, libreoffice, read_converted
+from sunlit.formats.office import grids, read_converted
 
 _SHEET, _ROW, _COLUMNS, _BEGIN, _END = 0x85, 0x208, 0x7D, 0x809, 0x0A
 _NOTE, _SHAPE_TEXT, _DRAWING = 0x1C, 0x1B6, 0xEC
@@ -24,7 +24,7 @@ def read_slides(item: Item) -> Reading:
 
 
 def read_rtf(item: Item) -> Reading:
-    if libreoffice.program():
+    if programs.libreoffice():
         return read_converted(item, "rtf", "docx")
     draft = Draft("rtf")
     draft.body(rtf.visible_text(item.data, draft))
@@ -33,7 +33,7 @@ def read_rtf(item: Item) -> Reading:
 
 def read_workbook(item: Item, stream: bytes) -> Reading:
     """`stream` is the file's stream of records, which says what calamine does not."""
-    if libreoffice.program():
+    if programs.libreoffice():
         return read_converted(item, "xls", "xlsx")
     draft = Draft("xls")
     starts = [

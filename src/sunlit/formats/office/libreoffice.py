@@ -1,7 +1,6 @@
 """Converting documents with LibreOffice, which may neither follow links nor run macros."""
 
 import os
-import shutil
 import signal
 import subprocess
 import time
@@ -10,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from sunlit.errors import Unreadable
+from sunlit.formats import programs
 from sunlit.workers.confinement import progress
 
 _SECONDS = 500
@@ -36,13 +36,9 @@ _SETTINGS = {
 }
 
 
-def program() -> str | None:
-    return shutil.which("soffice") or shutil.which("libreoffice")
-
-
 def convert(data: bytes, source: str, target: str) -> bytes:
     """From one format to another, each named by its suffix. For a confined process only."""
-    if not (path := program()):
+    if not (path := programs.libreoffice()):
         raise Unreadable("This format needs LibreOffice. Install it, and ingest the file again.")
     with TemporaryDirectory() as folder:
         (document := Path(folder, f"document.{source}")).write_bytes(data)

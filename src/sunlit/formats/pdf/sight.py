@@ -84,7 +84,7 @@ def _samples(pixels: Pixels, boxes: Boxes) -> Pixels:
     left, top, right, bottom = boxes.T
     x = ((left + _GRID[:, None] * (right - left)) * width).astype(np.int32).clip(0, width - 1)
     y = ((top + _GRID[:, None] * (bottom - top)) * height).astype(np.int32).clip(0, height - 1)
-    return np.take(pixels, y[:, None] * width + x).reshape(len(_GRID) ** 2, -1)
+    return np.asarray(np.take(pixels, y[:, None] * width + x)).reshape(len(_GRID) ** 2, -1)
 
 
 def _in_runs(marked: Mask, letters: Mask) -> Mask:

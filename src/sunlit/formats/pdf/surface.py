@@ -88,11 +88,11 @@ class Surface:
 
     @cached_property
     def texts(self) -> Mask:
-        return np.equal(self.objects.kinds, raw.FPDF_PAGEOBJ_TEXT)
+        return np.asarray(self.objects.kinds == raw.FPDF_PAGEOBJ_TEXT)
 
     @cached_property
     def pictures(self) -> Mask:
-        return np.equal(self.objects.kinds, raw.FPDF_PAGEOBJ_IMAGE)
+        return np.asarray(self.objects.kinds == raw.FPDF_PAGEOBJ_IMAGE)
 
     @cached_property
     def inkless(self) -> Mask:
