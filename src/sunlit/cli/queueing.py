@@ -72,7 +72,7 @@ def forecast(
 
 
 def _row(record: "Queued") -> tuple[str, ...]:
-    notes = record.due and f"due {record.due}", "flagged" * record.flagged, record.note
+    notes = f"due {record.due}" if record.due else "", "flagged" * record.flagged, record.note
     figures = f"{record.sensitivity:.0%}", f"{record.seconds / 60:.1f}"
     return record.ref, shorten(record.title, 32), *figures, ", ".join(filter(None, notes))
 

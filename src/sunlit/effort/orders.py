@@ -56,7 +56,9 @@ def _openness(backlog: Backlog, seed: int) -> Ranking:
     for rank, turn in _random_picks(lots, backlog.finished):
         place[others[rank]], picked[others[rank]] = turn - 0.5, True
     members = np.argsort(backlog.family, kind="stable")
-    return Ranking(members[np.argsort(place[group[members]], kind="stable")], picked[group])
+    # Keys without ties can take numpy's unstable sort, which is several times faster.
+    keys = 2 * size * place[group[members]] + np.arange(size)
+    return Ranking(members[np.argsort(keys)], picked[group])
 
 
 def _random_picks(lots: NDArray[np.float64], finished: int) -> Iterator[tuple[int, int]]:
@@ -73,7 +75,7 @@ def _random_picks(lots: NDArray[np.float64], finished: int) -> Iterator[tuple[in
 def _lots(backlog: Backlog, seed: int) -> NDArray[np.float64]:
     """A random number for each record, which it keeps however the backlog changes."""
     lots = np.random.default_rng(seed).exponential(size=backlog.number.max(initial=0) + 1)
-    return lots[backlog.number]
+    return np.take(lots, backlog.number)
 
 
 def _lowest(key: Callable[[Backlog, int], NDArray[np.float64]]) -> Rank:

@@ -87,7 +87,9 @@ class Pace:
         self._smear = _moment(ratios, 1)
         self.variation = _moment(ratios, 2) / self._smear**2 - 1
         """The variance of one record's time, as a share of its expected time squared."""
-        self.doubt = float(np.sqrt(self._covariance[0, 0] + _DRIFT**2))
+        # A few slow reviews make a mean less certain than the mean of the logs is.
+        of_mean = 1 / (_WEIGHT_PRIORS[0] ** -2 + self.timed / self.variation)
+        self.doubt = float(np.sqrt(max(self._covariance[0, 0], of_mean) + _DRIFT**2))
         """The standard deviation of the log of the team's pace, which all records share."""
 
     @classmethod

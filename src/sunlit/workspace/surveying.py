@@ -106,7 +106,7 @@ def _judged(connection: Connection, every: NDArray[np.void]) -> NDArray[np.float
     rows = every[np.isin(every["number"], list(found))]
     verdicts = np.full(every["reading"].max(initial=0) + 1, np.nan)
     np.fmax.at(verdicts, rows["reading"], [found[n].sensitive for n in rows["number"].tolist()])
-    return verdicts[every["reading"]]
+    return np.take(verdicts, every["reading"])
 
 
 def _family_in_hand(connection: Connection, actor: str) -> int | None:
@@ -117,7 +117,8 @@ def _family_in_hand(connection: Connection, actor: str) -> int | None:
         .join(events, events.c.id == decisions.c.event)
     )
     theirs = query.where(events.c.actor == actor, decisions.c.outcome.is_not(None))
-    return connection.scalar(theirs.order_by(decisions.c.id.desc()).limit(1))
+    family: int | None = connection.scalar(theirs.order_by(decisions.c.id.desc()).limit(1))
+    return family
 
 
 def _learn(case: Case, timed: Timings, every: NDArray[np.void], score: NDArray[np.float64]) -> Pace:
