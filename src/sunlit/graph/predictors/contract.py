@@ -1,0 +1,89 @@
+"""What every link predictor does."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
+from sunlit.weights import Arrays
+
+Scores = NDArray[np.float64]
+Progress = Callable[[str, int, int | None], None]
+
+HOPS = 3
+"""How far from a secret's ends the search for redactions goes."""
+
+
+def unwatched(task: str, done: int, total: int | None) -> None:
+    """The progress of work that nobody is shown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    seed: int = 0
+    epochs: int | None = None
+    """Passes over the graph, where not the model's own number."""
+    focus: frozenset[int] = frozenset()
+    """The relations that will be asked about. Only a focused model heeds them."""
+    progress: Progress = unwatched
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """A triple, and the entities that rival its head and its tail."""
+
+    head: int
+    relation: int
+    tail: int
+    heads: Numbers
+    tails: Numbers
+
+    @cached_property
+    def triples(self) -> Numbers:
+        """The triple itself, then with each other head, then with each other tail."""
+        rows = np.tile(
+            np.array([self.head, self.relation, self.tail], np.int64),
+            (1 + len(self.heads) + len(self.tails), 1),
+        )
+        rows[1 : 1 + len(self.heads), 0] = self.heads
+        rows[1 + len(self.heads) :, 2] = self.tails
+        return rows
+
+
+class Ablation(NamedTuple):
+    """A contest's scores with one edge deleted."""
+
+    edge: int
+    scores: Scores
+
+
+class Predictor(Protocol):
+    """Inductive: it learns about relations alone, and so can score a graph of other entities."""
+
+    def fit(self, graph: Graph, training: Training) -> None: ...
+
+    def scores(self, graph: Graph, contest: Contest) -> Scores:
+        """One for each of `contest.triples`. Higher is likelier."""
+
+    def ablate(self, graph: Graph, contest: Contest, removable: Mask) -> list[Ablation]:
+        """Delete, one at a time, the few edges that the contest's triple most depends on."""
+
+    def arrays(self) -> Arrays: ...
+
+    def restore(self, arrays: Arrays) -> None: ...
+
+
+def ablate_each(
+    predictor: Predictor, graph: Graph, contest: Contest, edges: Iterable[int]
+) -> list[Ablation]:
+    """Delete each edge in turn, and score afresh."""
+    return [Ablation(int(edge), predictor.scores(graph.without([edge]), contest)) for edge in edges]
+
+
+def neighbourhood(graph: Graph, contest: Contest, removable: Mask) -> Numbers:
+    """The removable edges near the contest's triple. The paper tries every one."""
+    return np.flatnonzero(removable & graph.around((contest.head, contest.tail), HOPS))

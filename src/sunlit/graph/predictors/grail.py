@@ -1,0 +1,121 @@
+"""GraIL (Teru et al., 2020), and its focused form (Rollings and Oard, 2025, section 4.4)."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
+from sunlit.graph.predictors.contract import HOPS, Ablation, Contest, Scores, Training, ablate_each
+from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
+from sunlit.graph.predictors.subgraphs import Subgraphs, enclose
+
+_BASES = 4
+_MARGIN = 10
+_EDGE_DROPOUT = 0.3
+_AT_ONCE = 256
+_SHORTLIST = 4
+
+
+class _Layer(nn.Module):
+    """x_v ← ReLU(W₀x_v + Σ_{u→v} a·W_r x_u), with a = σ(MLP[x_u, x_v, e_r, e_query])."""
+
+    def __init__(self, inputs: int, labels: int) -> None:
+        super().__init__()
+        self.own = nn.Linear(inputs, WIDTH)
+        self.bases = nn.Linear(_BASES * inputs, WIDTH, bias=False)
+        self.mix = nn.Embedding(labels, _BASES)
+        # The attention's first layer in parts, so that each is applied per node and not per edge.
+        self.sender, self.receiver = nn.Linear(inputs, WIDTH // 2), nn.Linear(inputs, WIDTH // 2)
+        self.label, self.query = nn.Linear(WIDTH, WIDTH // 2), nn.Linear(WIDTH, WIDTH // 2)
+        self.attend = nn.Linear(WIDTH // 2, 1)
+
+    def forward(self, state: Tensor, links: Tensor, asked: Tensor, embedding: Tensor) -> Tensor:
+        source, label, target = links
+        receiver = self.receiver(state) + self.query(embedding).index_select(0, asked)
+        hidden = (
+            self.sender(state).index_select(0, source)
+            + receiver.index_select(0, target)
+            + self.label(embedding).index_select(0, label)
+        )
+        shares = self.attend(hidden.relu()).sigmoid() * self.mix.weight.index_select(0, label)
+        messages = (shares[:, :, None] * state.index_select(0, source)[:, None]).flatten(1)
+        received = messages.new_zeros(len(state), messages.shape[1]).index_add_(0, target, messages)
+        return torch.relu(self.own(state) + self.bases(received))
+
+
+class _Network(nn.Module):
+    def __init__(self, relations: int) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(2 * relations, WIDTH)
+        nn.init.normal_(self.embedding.weight, std=0.3)
+        widths = [2 * (HOPS + 1)] + [WIDTH] * (HOPS - 1)
+        self.layers = nn.ModuleList(_Layer(width, 2 * relations) for width in widths)
+        self.score = nn.Linear((3 * HOPS + 1) * WIDTH, 1)
+
+    def forward(self, subgraphs: Subgraphs, relations: Numbers) -> Tensor:
+        source, relation, target, _ = subgraphs.links.T
+        both_ways = np.c_[[source, 2 * relation, target], [target, 2 * relation + 1, source]]
+        links, sizes = tensor(both_ways), np.diff(subgraphs.first)
+        owner, asked = tensor(np.arange(len(sizes)).repeat(sizes)), tensor(2 * relations)
+        state = nn.functional.one_hot(tensor(subgraphs.distances), HOPS + 1).flatten(1).float()
+        states = []
+        for layer in self.layers:
+            state = layer(state, links, asked[owner], self.embedding.weight)
+            states.append(state)
+        nodes, heads = torch.cat(states, 1), tensor(subgraphs.first[:-1])
+        total = nodes.new_zeros(len(sizes), nodes.shape[1]).index_add_(0, owner, nodes)
+        parts = total / tensor(sizes)[:, None], nodes[heads], nodes[heads + 1]
+        scores: Tensor = self.score(torch.cat([*parts, self.embedding(asked)], 1))
+        return scores[:, 0]
+
+
+class GraIL(Neural):
+    """Scores a triple by a graph network's reading of the subgraph between its ends.
+
+    Trained by max(0, 10 + false − true), with the head or the tail replaced at random.
+    """
+
+    EPOCHS, BATCH, RATE, DECAY = 8, 16, 0.01, 5e-4
+
+    def scores(self, graph: Graph, contest: Contest) -> Scores:
+        return self._scores(graph, contest.triples, np.full(len(contest.triples), -1))
+
+    def ablate(self, graph: Graph, contest: Contest, removable: Mask) -> list[Ablation]:
+        """Try each edge of the triple's subgraph on the triple alone, and the worst in full."""
+        triple = contest.triples[:1]
+        edges = enclose(graph, triple).links[1:, 3]
+        edges = edges[removable[edges]]
+        alone = self._scores(graph, triple.repeat(len(edges), 0), edges)
+        worst = edges[np.argsort(alone, kind="stable")[:_SHORTLIST]]
+        return ablate_each(self, graph, contest, worst)
+
+    def _build(self) -> nn.Module:
+        return _Network(self.relations)
+
+    @torch.inference_mode()
+    def _scores(self, graph: Graph, triples: Numbers, deleted: Numbers) -> Scores:
+        scores = np.empty(len(triples))
+        for start in range(0, len(triples), _AT_ONCE):
+            rows = slice(start, start + _AT_ONCE)
+            subgraphs = enclose(graph, triples[rows], deleted[rows])
+            scores[rows] = settled(self.network(subgraphs, triples[rows, 1]))
+        return scores
+
+    def _loss(self, graph: Graph, edges: Numbers, random: np.random.Generator) -> Tensor:
+        true = graph.edges[edges].astype(np.int64)
+        false, ends = true.copy(), random.choice([0, 2], len(true))
+        false[np.arange(len(true)), ends] = random.integers(graph.entities, size=len(true))
+        triples = np.r_[true, false]
+        subgraphs = enclose(graph, triples)
+        links = subgraphs.links
+        kept = (links[:, 3] < 0) | (random.random(len(links)) >= _EDGE_DROPOUT)
+        high, low = self.network(subgraphs._replace(links=links[kept]), triples[:, 1]).chunk(2)
+        return torch.relu(_MARGIN + low - high).sum()
+
+
+class FocusedGraIL(GraIL):
+    """Learns from the triples of the relations in focus. Their subgraphs keep every relation."""
+
+    def _examples(self, graph: Graph, training: Training) -> Numbers:
+        focused = np.isin(graph.edges[:, 1], list(training.focus)) if training.focus else True
+        return np.flatnonzero(graph.present & focused)
