@@ -1,7 +1,9 @@
 """What the mosaic check takes and gives, whether a secret is a triple or a question."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Literal, Self
 
 from sunlit.records import Place, Record, Span, Triple
 
@@ -31,6 +33,15 @@ class Fact:
     triple: Triple
 
 
+class Verdict(StrEnum):
+    EXPOSED = "exposed"
+    UNASSESSED = "not assessed"
+    RAISED = "raised"
+    """Beyond the margin, but under the threshold."""
+    PUBLIC = "inferable already"
+    NOT_INFERRED = "not inferred"
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
     """How much exposure a team tolerates."""
@@ -43,10 +54,15 @@ class Limits:
         # Rounded, since 0.25 - 0.2 exceeds 0.05 in floating point.
         return round(exposure - public, 9) > self.margin
 
-    def blocks(self, public: float | None, exposure: float | None) -> bool:
+    def verdict(self, public: float | None, exposure: float | None) -> Verdict:
         if public is None or exposure is None:
-            return True
-        return exposure >= self.threshold and self.raised(public, exposure)
+            return Verdict.UNASSESSED
+        if self.raised(public, exposure):
+            return Verdict.EXPOSED if exposure >= self.threshold else Verdict.RAISED
+        return Verdict.PUBLIC if max(public, exposure) >= self.threshold else Verdict.NOT_INFERRED
+
+    def blocks(self, public: float | None, exposure: float | None) -> bool:
+        return self.verdict(public, exposure) in {Verdict.EXPOSED, Verdict.UNASSESSED}
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +112,33 @@ class Finding:
     evaluators: tuple[Trial, ...] = ()
     note: str = ""
     """Why it was not assessed, or why no cut helps. Never quotes a record or a secret."""
+
+    def standing(self, link: Link) -> Literal["public", "under review", "cut"]:
+        if link.public:
+            return "public"
+        sources = link.places or ((Fact(link.triple),) if link.triple else ())
+        return "cut" if sources and all(each in self.cut for each in sources) else "under review"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Checked(Finding):
+    """A finding for a secret on a team's list."""
+
+    id: str
+    confirmed: bool
+    """False for one that was derived from withheld text. It warns, and does not block."""
+    blocks: bool
+    verdict: Verdict
+
+    @classmethod
+    def of(cls, found: Finding, limits: Limits, *, id: str, confirmed: bool) -> Self:
+        return cls(
+            *(getattr(found, each.name) for each in fields(Finding)),
+            id=id,
+            confirmed=confirmed,
+            blocks=confirmed and limits.blocks(found.public, found.exposure),
+            verdict=limits.verdict(found.public, found.exposure),
+        )
 
 
 def finding(

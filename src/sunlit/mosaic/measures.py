@@ -1,7 +1,7 @@
 """The measures of Rollings and Oard (2025), which text and graphs share."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TypeVar
@@ -25,10 +25,10 @@ class Measures:
 
 
 def measure(
-    exposures: Sequence[float],
-    own: Sequence[float],
-    by_cuts: Sequence[float],
-    others: Mapping[str, Sequence[float]],
+    exposures: Collection[float],
+    own: Collection[float],
+    by_cuts: Collection[float],
+    others: Mapping[str, Collection[float]],
 ) -> Measures:
     """From each secret's exposure, and its drop under each way of redacting."""
     exposure, reducible = fmean(exposures), fmean(own)
@@ -39,6 +39,14 @@ def measure(
 def fraction(drops: Iterable[float], own: Iterable[float]) -> float | None:
     """Σ drops ÷ Σ own drops. It is negative if the redactions did harm, and None over nothing."""
     return sum(drops) / total if (total := sum(own)) > 0 else None
+
+
+def paired_t(first: Iterable[float], second: Iterable[float]) -> float | None:
+    """The two-sided p of a paired t-test, or None where the differences do not vary."""
+    from scipy.stats import ttest_1samp
+
+    differences = [a - b for a, b in zip(first, second, strict=True)]
+    return float(ttest_1samp(differences, 0).pvalue) if len(set(differences)) > 1 else None
 
 
 def fuse(rankings: Iterable[Sequence[T]]) -> list[T]:

@@ -1,0 +1,180 @@
+"""Cuts: the cheapest review edges without which no secret is much more exposed than it was."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, cast
+
+import numpy as np
+
+from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
+from sunlit.graph.predictors.contract import Contest, Predictor, neighbourhood
+from sunlit.graph.predictors.rulen import DECIMALS, DEPTH, RuleN
+from sunlit.mosaic.findings import Limits
+from sunlit.mosaic.graph.exposure import danger, exposure
+from sunlit.mosaic.graph.hitting import Costs, hitting_set
+
+TIME_LIMIT = 20.0
+"""The seconds that the solver may take to prove a cut the cheapest."""
+
+_MOST_STEPS = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Disclosure:
+    """The public graph together with what is under review."""
+
+    graph: Graph
+    review: Mask
+    costs: Costs
+    """Of withholding each edge."""
+
+    @cached_property
+    def public(self) -> Graph:
+        return self.graph.only(~self.review)
+
+
+@dataclass(frozen=True, eq=False)
+class Threat:
+    """One evaluator's attempt on one secret."""
+
+    evaluator: Predictor
+    contest: Contest
+    public: float
+    """The exposure that a cut is to bring it back to."""
+
+    @classmethod
+    def of(cls, evaluator: Predictor, contest: Contest, disclosure: Disclosure) -> Self:
+        return cls(evaluator, contest, exposure(evaluator.scores(disclosure.public, contest)))
+
+    def exposure(self, graph: Graph) -> float:
+        return exposure(self.evaluator.scores(graph, self.contest))
+
+
+@dataclass(frozen=True, slots=True)
+class Cuts:
+    edges: frozenset[int]
+    """An edge that several secrets share is here once."""
+    by_secret: dict[Contest, frozenset[int]]
+    proven: bool
+    """False if the solver met its time limit."""
+
+
+def cut(
+    disclosure: Disclosure,
+    threats: Sequence[Threat],
+    limits: Limits,
+    *,
+    below: float | None = None,
+    seconds: float = TIME_LIMIT,
+) -> Cuts:
+    """One cut against every threat: to within the margin of public, or else to `below`.
+
+    Rules are met first, exactly and for all secrets at once. Then every threat is scored again,
+    and the cut extended, until nothing changes: a deletion can raise another secret's rank.
+    """
+    cutter = _Cutter(disclosure, limits, below, seconds)
+    raised = [threat for threat in threats if cutter.is_raised(threat, disclosure.graph)]
+    cutter.solve([threat for threat in raised if isinstance(threat.evaluator, RuleN)])
+    hopeless: set[Threat] = set()
+    size = None
+    while size != (size := len(cutter.edges)) and raised:
+        hopeless |= {t for t in threats if t not in hopeless and not cutter.extend(t)}
+    for threat in raised:
+        if not cutter.by_secret.get(threat.contest) and threat not in hopeless:
+            cutter.share(threat)
+    by_secret = {contest: frozenset(edges) for contest, edges in cutter.by_secret.items() if edges}
+    return Cuts(frozenset(cutter.edges), by_secret, cutter.proven)
+
+
+class _Cutter:
+    def __init__(
+        self, disclosure: Disclosure, limits: Limits, below: float | None, seconds: float
+    ) -> None:
+        self.disclosure, self.limits, self.below, self.seconds = disclosure, limits, below, seconds
+        self.edges: set[int] = set()
+        self.by_secret: dict[Contest, set[int]] = {}
+        self.proven = True
+
+    def is_raised(self, threat: Threat, graph: Graph) -> bool:
+        return self._too_high(threat, threat.exposure(graph))
+
+    def solve(self, threats: Sequence[Threat]) -> None:
+        """The cheapest edges that take each secret's best rule back to its best public rule."""
+        graph = self.disclosure.graph
+        groups = [self._paths(each, graph, 1, self._tolerated(each)) for each in threats]
+        edges, self.proven = hitting_set(groups, self.disclosure.costs, self.seconds)
+        for threat, paths in zip(threats, groups, strict=True):
+            self._take(threat, edges.intersection(np.unique(paths).tolist()))
+
+    def extend(self, threat: Threat) -> bool:
+        """Add what this threat still calls for. False if no cut was found that meets it."""
+        graph = self.disclosure.graph.without(self.edges)
+        if not self._too_high(threat, before := threat.exposure(graph)):
+            return True
+        if isinstance(threat.evaluator, RuleN):
+            # With the rules that break ties gone too, the secret has exactly its public score.
+            paths = self._paths(threat, graph, DEPTH, 0)
+            edges = sorted(hitting_set([paths], self.disclosure.costs, self.seconds).edges)
+        else:
+            edges = self._greedy(threat, graph)
+        reached = threat.exposure(graph.without(edges))
+        if not self._too_high(threat, reached) or self.limits.raised(reached, before):
+            self._take(threat, self._pruned(threat, graph, edges, reached))
+        return not self._too_high(threat, reached)
+
+    def share(self, threat: Threat) -> None:
+        """Credit a secret with those edges, cut for others, that protect it as well."""
+        graph, review = self.disclosure.graph, self.disclosure.review
+        near = self.edges.intersection(neighbourhood(graph, threat.contest, review).tolist())
+        edges = self.edges if self.is_raised(threat, graph.without(near)) else near
+        self._take(threat, self._pruned(threat, graph, sorted(edges), 0))
+
+    def _too_high(self, threat: Threat, exposure: float) -> bool:
+        return self.limits.raised(threat.public, exposure) and exposure >= (self.below or 0)
+
+    def _take(self, threat: Threat, edges: Iterable[int]) -> None:
+        (own := self.by_secret.setdefault(threat.contest, set())).update(edges)
+        self.edges |= own
+
+    def _paths(self, threat: Threat, graph: Graph, depth: int, tolerated: float) -> Numbers:
+        """The review edges on each path whose rule would displace one of the best public rules."""
+        rules = cast(RuleN, threat.evaluator)
+        known = np.unique(rules.support(self.disclosure.public, threat.contest).rule)
+        floor = max(tolerated, rules.confidence[known[depth - 1]] if len(known) >= depth else 0)
+        _, rule, edges = rules.support(graph, threat.contest)
+        paths = edges[(rules.confidence[rule] > floor) & ~np.isin(rule, known)]
+        return np.where(self.disclosure.review[paths], paths, -1)
+
+    def _tolerated(self, threat: Threat) -> float:
+        """The confidence that still leaves enough confounds ahead to be `below`."""
+        if not self.below:
+            return 0
+        rivals = -np.sort(-threat.evaluator.scores(self.disclosure.graph, threat.contest)[1:])
+        return float(rivals[: int(1 / self.below)][-1] - 0.5 * 10**-DECIMALS)
+
+    def _greedy(self, threat: Threat, graph: Graph) -> list[int]:
+        """Delete the most dangerous edge again and again. Gives the steps to the lowest point."""
+        review, costs = self.disclosure.review, self.disclosure.costs
+        edges: list[int] = []
+        exposures = [threat.exposure(graph)]
+        while self._too_high(threat, exposures[-1]) and len(edges) < _MOST_STEPS:
+            ablations = threat.evaluator.ablate(graph.without(edges), threat.contest, review)
+            if not ablations:
+                break
+            enough = [a for a in ablations if not self._too_high(threat, exposure(a.scores))]
+            cheapest = min((costs[each.edge] for each in enough), default=0)
+            choices = [each for each in enough if costs[each.edge] == cheapest] or ablations
+            edge, scores = min(choices, key=lambda each: danger(each.scores))
+            edges.append(edge)
+            exposures.append(exposure(scores))
+        return edges[: int(np.argmin(exposures))]
+
+    def _pruned(self, threat: Threat, graph: Graph, edges: list[int], reached: float) -> set[int]:
+        """Give back each edge that turns out not to be needed, the dearest first."""
+        kept = set(edges)
+        for edge in sorted(edges, key=lambda edge: -self.disclosure.costs[edge]):
+            left = threat.exposure(graph.without(kept - {edge}))
+            if left <= reached or not self._too_high(threat, left):
+                kept.remove(edge)
+        return kept

@@ -1,0 +1,54 @@
+"""The paths by which an evaluator reaches a secret."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+import numpy as np
+
+from sunlit.graph.predictors.adjacency import Graph, Numbers
+from sunlit.graph.predictors.contract import HOPS, Contest, Predictor
+from sunlit.graph.predictors.paths import paths
+from sunlit.graph.predictors.rulen import RuleN
+from sunlit.mosaic.findings import Chain, Link
+from sunlit.mosaic.graph.names import relation_in_words
+from sunlit.mosaic.graph.rules import Step, WrittenRule
+
+_BEST = 3
+_MOST = 8
+
+
+def evidence(
+    name: str,
+    evaluator: Predictor,
+    graph: Graph,
+    contest: Contest,
+    cut: Collection[int],
+    link: Callable[[int], Link],
+    relations: Sequence[str],
+) -> Iterator[Chain]:
+    """The best few paths, and one through each edge of the cut.
+
+    A neural evaluator does not say which paths it used, so for it the shortest stand in.
+    """
+    if isinstance(evaluator, RuleN):
+        _, rules, found = evaluator.support(graph, contest)
+        for row in _telling(found, cut):
+            relation, labels, confidence = evaluator.rule(rules[row])
+            steps = (Step(relation_in_words(relations[n // 2]), n % 2 == 1) for n in labels)
+            rule = WrittenRule(relation_in_words(relations[relation]), tuple(steps), confidence)
+            yield Chain(name, _links(found[row], link), str(rule), confidence)
+    else:
+        found = next(paths(graph, contest.triples[:1], HOPS)).edges
+        found = found[np.argsort((found >= 0).sum(1), kind="stable")]
+        yield from (Chain(name, _links(found[row], link)) for row in _telling(found, cut))
+        # Such an edge says what kind of thing an end is, without leading to the other.
+        aside = sorted(set(cut).difference(found.ravel().tolist()))
+        yield from (Chain(name, (link(edge),)) for edge in aside[:_MOST])
+
+
+def _telling(found: Numbers, cut: Collection[int]) -> list[int]:
+    firsts = (row for edge in cut for row in np.flatnonzero((found == edge).any(1))[:1].tolist())
+    return sorted({*range(min(_BEST, len(found))), *firsts})[:_MOST]
+
+
+def _links(path: Numbers, link: Callable[[int], Link]) -> tuple[Link, ...]:
+    return tuple(link(edge) for edge in path.tolist() if edge >= 0)

@@ -1,0 +1,60 @@
+"""Exposure: a secret's reciprocal rank among confounds. And the one edge that lowers it most."""
+
+from collections.abc import Iterable, Iterator
+from zlib import crc32
+
+import numpy as np
+
+from sunlit.graph.predictors.adjacency import Numbers
+from sunlit.graph.predictors.contract import Ablation, Contest, Scores
+from sunlit.graph.ranking import rank
+from sunlit.graph.triples import Edges, Vocabulary
+from sunlit.records import Triple
+
+CONFOUNDS = 100
+
+_NEAREST_RIVALS = 10
+
+
+def contests(
+    secrets: Iterable[Triple], vocabulary: Vocabulary, true: Edges, seed: int
+) -> Iterator[Contest]:
+    """Fifty false heads and fifty false tails for each secret, whatever the other secrets are.
+
+    Where there are too few entities, the rest are a stranger of whom no fact speaks. It takes the
+    number after the vocabulary's last, so the graph needs room for one more.
+    """
+    stranger, half = len(vocabulary.entities), CONFOUNDS // 2
+
+    def draw(random: np.random.Generator, *barred: Numbers | int) -> Numbers:
+        taken = np.unique(np.r_[barred])
+        drawn = random.choice(stranger, min(stranger, half + len(taken)), replace=False)
+        return np.asarray(np.r_[drawn[~np.isin(drawn, taken)], [stranger] * half][:half])
+
+    for secret in secrets:
+        [[head, relation, tail]] = vocabulary.encode([secret]).tolist()
+        heads, _, tails = true[true[:, 1] == relation].T
+        random = np.random.default_rng([seed, crc32("\t".join(secret).encode())])
+        yield Contest(
+            head,
+            relation,
+            tail,
+            draw(random, heads[tails == tail], head, tail),
+            draw(random, tails[heads == head], head, tail),
+        )
+
+
+def exposure(scores: Scores) -> float:
+    """1 ÷ the rank of the first score among the rest."""
+    return 1 / float(rank(scores[0], scores[1:]))
+
+
+def danger(scores: Scores) -> tuple[float, float]:
+    """The exposure and then, to tell equal ones apart, the secret's lead over its best rivals."""
+    return exposure(scores), float(scores[0] - np.sort(scores[1:])[-_NEAREST_RIVALS:].mean())
+
+
+def nominations(ablations: Iterable[Ablation], before: float) -> list[Ablation]:
+    """The deletions that lower the exposure from `before`, the Most Dangerous Relation first."""
+    helpful = (each for each in ablations if exposure(each.scores) < before)
+    return sorted(helpful, key=lambda each: (exposure(each.scores), each.scores[0], each.edge))

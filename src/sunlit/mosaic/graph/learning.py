@@ -1,0 +1,29 @@
+"""Training an evaluator on the public graph, once."""
+
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from sunlit import __version__, weights
+from sunlit.errors import BadInput
+from sunlit.graph.predictors import predictor
+from sunlit.graph.predictors.adjacency import Graph
+from sunlit.graph.predictors.contract import Predictor, Training
+
+
+def learn(name: str, public: Graph, training: Training, folder: Path | None = None) -> Predictor:
+    """With a `folder`, the model is kept there for as long as what it learnt from stands."""
+    model, graph = predictor(name, public.relations), public.compact()
+    if folder is None or not len(graph.edges):
+        model.fit(graph, training)
+        return model
+    focus = sorted(training.focus) if name.startswith("focused") else None
+    settings = __version__, graph.relations, training.seed, training.epochs, focus
+    kind = f"{name} {sha256(repr(settings).encode() + graph.edges.tobytes()).hexdigest()}"
+    path = folder / f"{name}.npz"
+    with suppress(BadInput):
+        model.restore(weights.load(path, kind)[1])
+        return model
+    model.fit(graph, training)
+    weights.save(path, kind, {}, model.arrays())
+    return model
