@@ -1,0 +1,91 @@
+"""The mosaic check in a release: its gate and its report. Both count opened records only."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from operator import attrgetter
+
+from sunlit.mosaic.findings import Checked, Fact, Verdict
+from sunlit.mosaic.graph.names import in_words
+from sunlit.records import Place
+from sunlit.release.blockers import Blocker, blocker_id
+from sunlit.reports import Report, Table
+from sunlit.wording import count, some
+from sunlit.workspace.material import Holdings
+from sunlit.workspace.mosaicing import assess, limits_of
+from sunlit.workspace.proposal import Proposal
+from sunlit.workspace.secrets import all_secrets, named_secrets
+
+_OPENED = attrgetter("opened")
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    report: Report | None
+    """It spells out the secrets, and so belongs in `internal` alone."""
+    warnings: tuple[str, ...]
+    """They quote nothing."""
+
+
+def given_away(proposal: Proposal) -> Iterator[Blocker]:
+    """The gate: each confirmed secret that the release would expose, or that was not assessed."""
+    holdings = Holdings(proposal)
+    for checked in assess(holdings, named_secrets(proposal.connection), _OPENED):
+        if checked.blocks:
+            yield _blocker(holdings, checked)
+
+
+def account(proposal: Proposal) -> Account:
+    """What the check found, derived secrets included, for a release that has passed the gate."""
+    from sunlit.mosaic.report import report
+
+    holdings, warnings = Holdings(proposal), []
+    checked = assess(holdings, all_secrets(holdings), _OPENED)
+    written = report(checked, limits_of(holdings))
+    if ids := [e.id for e in checked if not e.confirmed and e.verdict is Verdict.EXPOSED]:
+        warnings.append(
+            f"This release exposes {count(len(ids), 'fact')} stated only in withheld text "
+            f"({some(ids)}). See `sunlit mosaic` before you publish it."
+        )
+    if spelling := holdings.facts.spelling:
+        caption = f"Held back {count(len(spelling), 'fact')} for spelling out redacted text"
+        table = Table(caption, ["Fact"], [[in_words(triple)] for triple in spelling])
+        written = replace(written, blocks=[*written.blocks, table])
+        warnings.append(f"{caption}.")
+    return Account(written if checked or spelling else None, tuple(warnings))
+
+
+def _blocker(holdings: Holdings, checked: Checked) -> Blocker:
+    """Its id starts with the secret's. Accepting it holds only for what was to go out then."""
+    from sunlit.mosaic.report import describe
+
+    places = tuple(each for each in checked.cut if isinstance(each, Place))
+    facts = holdings.facts.surviving
+    if checked.verdict is Verdict.UNASSESSED:
+        kind, reason = "unassessed", f"Secret {checked.id} could not be assessed. {checked.note}"
+        # Nothing is known of what it depends on, so any change to the release counts.
+        opened = (f"{e.version} {e.shown()}" for e in holdings.proposal.entries if e.opened)
+        seen = [blocker_id([*opened, *map(str, facts.values())])]
+    else:
+        links = [link for chain in checked.evidence for link in chain.links if not link.public]
+        versions = {entry.ref: entry.version for entry in holdings.proposal.entries}
+        used = {*places, *(place for link in links for place in link.places)}
+        triples = {e.triple for e in checked.cut if isinstance(e, Fact)} | {e.triple for e in links}
+        seen = [f"{versions[place.ref]} {place.start} {place.end}" for place in used]
+        seen += [f"fact {facts[each]}" for each in triples if each in facts]
+        kind, reason = "mosaic", _reason(checked, places)
+    covers = frozenset(f"{checked.id} {name}" for name in (kind, *seen))
+    name, ref = f"{checked.id}-{blocker_id(covers)[:6]}", places[0].ref if places else ""
+    return Blocker(name, kind, ref, reason, describe(checked.secret), places, covers=covers)
+
+
+def _reason(checked: Checked, places: tuple[Place, ...]) -> str:
+    parts = []
+    if places:
+        refs = some(list(dict.fromkeys(place.ref for place in places)))
+        parts.append(f"{count(len(places), 'sentence')} in {refs}")
+    if facts := len(checked.cut) - len(places):
+        parts.append(count(facts, "fact"))
+    remedy = f"`sunlit mosaic --apply` cuts {' and '.join(parts)}." if parts else ""
+    rise = f"{checked.public:.2f} to {checked.exposure:.2f}"
+    sentences = f"The exposure of secret {checked.id} would rise from {rise}.", remedy, checked.note
+    return " ".join(filter(None, sentences))
