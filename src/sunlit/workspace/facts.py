@@ -104,16 +104,6 @@ def sorted_facts(proposal: Proposal) -> Sorted:
     )
 
 
-def surviving_facts(proposal: Proposal) -> dict[Triple, int]:
-    """What a release carries. Sorted, since the order given could show where one was cut."""
-    return dict(sorted(sorted_facts(proposal).surviving.items()))
-
-
-def record_released(change: Change, release: int, surviving: dict[Triple, int]) -> None:
-    rows = ({"release": release, "fact": number} for number in surviving.values())
-    change.add(tables.released_facts, rows)
-
-
 def _latest(connection: Connection) -> dict[Triple, tuple[int, Standing]]:
     query = select(*tables.facts.c["id", "head", "relation", "tail", "standing"])
     return {

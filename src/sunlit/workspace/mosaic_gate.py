@@ -6,11 +6,13 @@ from operator import attrgetter
 
 from sunlit.mosaic.findings import Checked, Fact, Verdict
 from sunlit.mosaic.graph.names import in_words
-from sunlit.records import Place
+from sunlit.records import Place, Triple
 from sunlit.release.blockers import Blocker, blocker_id
-from sunlit.reports import Report, Table
+from sunlit.reports import Table
 from sunlit.wording import count, some
+from sunlit.workspace.audit import Change
 from sunlit.workspace.material import Holdings
+from sunlit.workspace.mosaic_tables import released_facts
 from sunlit.workspace.mosaicing import assess, limits_of
 from sunlit.workspace.proposal import Proposal
 from sunlit.workspace.secrets import all_secrets, named_secrets
@@ -19,11 +21,24 @@ _OPENED = attrgetter("opened")
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
-    report: Report | None
-    """It spells out the secrets, and so belongs in `internal` alone."""
+class Contribution:
+    """What the mosaic check adds to a release that has passed the gate."""
+
+    surviving: dict[Triple, int]
+    reports: dict[str, bytes]
+    """They spell out the secrets, and so belong in `internal` alone."""
     warnings: tuple[str, ...]
     """They quote nothing."""
+
+    @property
+    def facts(self) -> list[Triple]:
+        """Sorted, since the order given could show where one was cut."""
+        return sorted(self.surviving)
+
+    def record(self, change: Change, release: int) -> None:
+        """Note which facts went out, so that they count as public once it is published."""
+        rows = ({"release": release, "fact": number} for number in self.surviving.values())
+        change.add(released_facts, rows)
 
 
 def given_away(proposal: Proposal) -> Iterator[Blocker]:
@@ -34,8 +49,8 @@ def given_away(proposal: Proposal) -> Iterator[Blocker]:
             yield _blocker(holdings, checked)
 
 
-def account(proposal: Proposal) -> Account:
-    """What the check found, derived secrets included, for a release that has passed the gate."""
+def contribution(proposal: Proposal) -> Contribution:
+    """The surviving facts, and a report on every secret, derived ones included."""
     from sunlit.mosaic.report import report
 
     holdings, warnings = Holdings(proposal), []
@@ -51,7 +66,8 @@ def account(proposal: Proposal) -> Account:
         table = Table(caption, ["Fact"], [[in_words(triple)] for triple in spelling])
         written = replace(written, blocks=[*written.blocks, table])
         warnings.append(f"{caption}.")
-    return Account(written if checked or spelling else None, tuple(warnings))
+    reports = {"mosaic.html": written.html().encode()}
+    return Contribution(holdings.facts.surviving, reports, tuple(warnings))
 
 
 def _blocker(holdings: Holdings, checked: Checked) -> Blocker:
