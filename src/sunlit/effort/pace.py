@@ -16,11 +16,14 @@ SENSITIVE_SLOWDOWN = 1.5
 NOISE = 0.7
 """The standard deviation of log time around the stated rates."""
 
+# The columns that hold style ratios, where there are any.
+_STYLE = slice(4, None)
 # What is believed before any timing. First, standard deviations of the weights: the overall pace,
 # the stated time, log words, sensitivity and experience, then each style ratio at unit variance.
 _WEIGHT_PRIORS, _STYLE_PRIOR = (0.5, 0.5, 0.2, 0.5, 0.1), 0.2
 # Then the variances of a judgement, a record and a reviewer, and how many timings they are worth.
 _VARIANCE_PRIORS, _PRIOR_WORTH = (0.8 * NOISE**2, 0.2 * NOISE**2, 0.25), 4
+# An interval starts from this many errors spread along the normal curve.
 _IMAGINED_ERRORS = 45
 _ROUNDS = 20
 # However many timings there are, next week's team does not work quite like last week's.
@@ -72,11 +75,13 @@ class Pace:
         timed, rows = traits[timings.record], timings.by_reviewer()
         columns = self._columns(timed, np.log1p(timings.earlier))
         self.features = columns.shape[1]
+        """How many weights are learnt, besides the overall pace."""
         self._centre = columns.sum(0) / max(self.timed, 1)
+        style = columns[:, _STYLE]
         # A ratio outside the range that was timed says nothing reliable.
-        self._bounds = columns.min(0, initial=np.inf), columns.max(0, initial=-np.inf)
-        styles = np.sqrt(((columns - self._centre) ** 2).sum(0) / max(self.timed, 1))[4:]
-        priors = np.array([*_WEIGHT_PRIORS, *(_STYLE_PRIOR / np.maximum(styles, 1e-3))])
+        self._bounds = style.min(0, initial=np.inf), style.max(0, initial=-np.inf)
+        variances = ((style - self._centre[_STYLE]) ** 2).sum(0) / max(self.timed, 1)
+        priors = np.append(_WEIGHT_PRIORS, _STYLE_PRIOR / np.sqrt(variances + 1e-6))
         design = self._design(timed, np.log1p(timings.earlier))
         excess = np.log(timings.seconds) - _stated_log(timed)
         self._fit(timings, design, excess, priors)
@@ -132,7 +137,7 @@ class Pace:
 
     def _design(self, traits: Traits, experience: NDArray[np.float64]) -> NDArray[np.float64]:
         columns = self._columns(traits, experience)
-        columns[:, 4:] = columns[:, 4:].clip(*(bound[4:] for bound in self._bounds))
+        columns[:, _STYLE] = columns[:, _STYLE].clip(*self._bounds)
         return np.column_stack([np.ones(len(columns)), columns - self._centre])
 
     def _fit(

@@ -35,6 +35,7 @@ _YARDSTICKS = {
 }
 
 _ByShare = dict[str, dict[str, float]]
+_Progress = Callable[[str, int, int | None], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +82,7 @@ class OpennessStudy:
 
 
 @dataclass(frozen=True, slots=True)
-class Reviews:
+class _Reviews:
     """What samples are drawn from. Each prediction is from models that never saw the record."""
 
     sensitive: NDArray[np.bool_]
@@ -101,7 +102,7 @@ def study_openness(
     words_per_second: float = WORDS_PER_SECOND,
     classifier: str = "default",
     seed: int = 0,
-    progress: Callable[[str, int, int | None], None] = lambda task, done, total: None,
+    progress: _Progress = lambda task, done, total: None,
 ) -> OpennessStudy:
     """`words_per_second` is for simulated times. The higher it is, the less length matters."""
     if samples < 1 or not 0 < words_per_second < inf:
@@ -121,7 +122,7 @@ def compare(
     samples: int = 100,
     words_per_second: float = WORDS_PER_SECOND,
     seed: int = 0,
-    progress: Callable[[str, int, int | None], None] = lambda task, done, total: None,
+    progress: _Progress = lambda task, done, total: None,
 ) -> OpennessStudy:
     """The study itself, once the classifier has been run."""
     random, timings = np.random.default_rng(seed), logged(collection)
@@ -162,7 +163,7 @@ def _reviews(
     seconds: NDArray[np.float64],
     noise: float,
     seed: int,
-) -> Reviews:
+) -> _Reviews:
     traits, default = known.traits[timings.record], np.zeros(len(timings))
     yardsticks = {name: np.zeros(len(timings)) for name in _YARDSTICKS}
     for rows in held_out(collection, timings, seed):
@@ -176,10 +177,10 @@ def _reviews(
     dates = [record.date.timestamp() if record.date else inf for record in collection.records]
     age = np.argsort(np.argsort(dates, kind="stable")).astype(float)[timings.record]
     backlog = Backlog.of(default, traits.sensitivity, traits.words, age)
-    return Reviews(timings.sensitive, seconds, noise, backlog, yardsticks)
+    return _Reviews(timings.sensitive, seconds, noise, backlog, yardsticks)
 
 
-def _hour(reviews: Reviews, share: float, random: np.random.Generator) -> list[tuple[int, int]]:
+def _hour(reviews: _Reviews, share: float, random: np.random.Generator) -> list[tuple[int, int]]:
     """How many records each order reviews and opens, from one pool."""
     closed, every = round(share * POOL), reviews.backlog
     kinds = (reviews.sensitive, closed), (~reviews.sensitive, POOL - closed)
