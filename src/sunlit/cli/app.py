@@ -41,8 +41,10 @@ Actor = Annotated[
 Seed = Annotated[
     int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")
 ]
-
-
+ClusterOption = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="Send the work to this Dask scheduler."),
+]
 ReportFolder = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", help="Write an HTML report here.")
 ]
@@ -90,9 +92,14 @@ def command(
 
 
 @contextmanager
-def opened(case: Path, actor: str | None = None) -> Iterator["Workspace"]:
+def opened(
+    case: Path, actor: str | None = None, cluster: str | None = None
+) -> Iterator["Workspace"]:
     """The workspace, with a progress bar for as long as it is in use."""
     from sunlit.workspace import Workspace
 
-    with progress() as report, Workspace(case, actor=actor, progress=report) as workspace:
+    with (
+        progress() as report,
+        Workspace(case, actor=actor, progress=report, cluster=cluster) as workspace,
+    ):
         yield workspace

@@ -1,12 +1,13 @@
-"""The one place where work is spread over processes."""
+"""The one place where work is spread: over this machine's cores, or over a cluster's."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from functools import cache
+from functools import cache, partial
 from itertools import islice
+from pathlib import Path
 from time import monotonic
-from typing import TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from sunlit.errors import StorageError
 
@@ -15,24 +16,66 @@ R = TypeVar("R")
 
 # Starting workers costs about this long, so shorter jobs are not worth sending.
 _PATIENCE = 0.3
-_BATCH_SECONDS, _LARGEST_BATCH, _BATCH_BYTES = 0.05, 64, 2**19
+# A batch's limits, for each second that it is meant to take.
+_ITEMS_A_SECOND, _BYTES_A_SECOND = 1280, 10 * 2**20
 _BYTES_AHEAD = 2**30
 
 
-def spread(
-    function: Callable[[T], R], items: Iterable[T], weigh: Callable[[T], int] = lambda item: 0
-) -> Iterator[R]:
-    """Like `map`, on every core once the job proves long. Reads only a little ahead.
+def weightless(item: object) -> int:
+    return 0
+
+
+class Spread(Protocol):
+    """Like `map`, with the results in order. Reads only a little ahead.
 
     Where items can be large, `weigh` gives the bytes in each, so that few are held at once.
+
+    So that it can run on another machine, work may touch files in two ways only. It may read a
+    file whose `Path` is in the function's arguments or in the item. And it may write new files
+    into the folder `into`, which it gets the same way and may find empty.
     """
+
+    def __call__(
+        self,
+        function: Callable[[T], R],
+        items: Iterable[T],
+        weigh: Callable[[T], int] = weightless,
+        *,
+        into: Path | None = None,
+    ) -> Iterator[R]: ...
+
+
+class Pool(Protocol[T, R]):
+    """Workers that apply one function to batches."""
+
+    cores: int
+    batch_seconds: float
+    """Long enough that sending a batch costs little beside it."""
+
+    def submit(self, batch: list[T]) -> Future[Any]: ...
+
+    def wait(self, futures: list[Future[Any]]) -> None:
+        """Until one of them is done."""
+
+    def collect(self, future: Future[Any]) -> tuple[float, list[R]]:
+        """The seconds that a batch took, and its results."""
+
+
+def spread(
+    function: Callable[[T], R],
+    items: Iterable[T],
+    weigh: Callable[[T], int] = weightless,
+    *,
+    into: Path | None = None,
+) -> Iterator[R]:
+    """The `Spread` of this machine, which takes every core once the job proves long."""
     remaining, spent = iter(items), 0.0
     for done, item in enumerate(remaining, start=1):
-        seconds, [result] = _apply(function, [item])
+        seconds, [result] = apply(function, [item])
         yield result
         if (spent := spent + seconds) > _PATIENCE:
             try:
-                yield from _in_workers(function, remaining, weigh, spent / done)
+                yield from feed(_Processes(function), remaining, weigh, spent / done)
             except BrokenExecutor:
                 raise StorageError(
                     "A worker was killed, perhaps for lack of memory. Run the command again."
@@ -55,47 +98,62 @@ def load(items: Iterator[T], most: int, heaviest: int, weigh: Callable[[T], int]
     return batch
 
 
-def _executor() -> tuple[Executor, int]:
-    # Unlike multiprocessing, loky neither forks threads nor runs the user's script again.
-    import loky
-
-    cores = loky.cpu_count()
-    return loky.get_reusable_executor(cores), cores
-
-
-def _in_workers(
-    function: Callable[[T], R], items: Iterator[T], weigh: Callable[[T], int], pace: float
+def feed(
+    pool: Pool[T, R], items: Iterator[T], weigh: Callable[[T], int], pace: float
 ) -> Iterator[R]:
-    """`pace` is the seconds that an item has lately taken."""
-    sent: deque[tuple[Future[tuple[float, list[R]]], int]] = deque()
-    executor = cache(_executor)  # Not started if nothing is left to do.
+    """Keep a pool busy. `pace` is the seconds that an item has lately taken."""
+    sent: deque[tuple[Future[Any], int]] = deque()
+    heaviest = int(pool.batch_seconds * _BYTES_A_SECOND)
     try:
-        while batch := load(items, _batch_size(pace), _BATCH_BYTES, weigh):
-            pool, cores = executor()
-            sent.append((pool.submit(_apply, function, batch), sum(map(weigh, batch))))
+        while batch := load(items, _batch_size(pool.batch_seconds, pace), heaviest, weigh):
+            sent.append((pool.submit(batch), sum(map(weigh, batch))))
             # Results keep their order, but one slow item must not leave the other cores idle.
-            if len(busy := [future for future, _ in sent if not future.done()]) > 2 * cores:
-                wait(busy, return_when=FIRST_COMPLETED)
+            if len(busy := [future for future, _ in sent if not future.done()]) > 2 * pool.cores:
+                pool.wait(busy)
             while sent and (
                 sent[0][0].done()
-                or len(sent) > 32 * cores
+                or len(sent) > 32 * pool.cores
                 or sum(weight for _, weight in sent) > _BYTES_AHEAD
             ):
-                seconds, results = sent.popleft()[0].result()
+                seconds, results = pool.collect(sent.popleft()[0])
                 pace = (pace + seconds / len(results)) / 2
                 yield from results
         while sent:
-            yield from sent.popleft()[0].result()[1]
+            yield from pool.collect(sent.popleft()[0])[1]
     finally:
         for future, _ in sent:
             future.cancel()
 
 
-def _batch_size(pace: float) -> int:
-    return int(max(1, min(_LARGEST_BATCH, _BATCH_SECONDS / max(pace, 1e-9))))
-
-
-def _apply(function: Callable[[T], R], batch: list[T]) -> tuple[float, list[R]]:
+def apply(function: Callable[[T], R], batch: list[T]) -> tuple[float, list[R]]:
     started = monotonic()
     results = [function(item) for item in batch]
     return monotonic() - started, results
+
+
+def _batch_size(seconds: float, pace: float) -> int:
+    return int(max(1, seconds / max(pace, 1 / _ITEMS_A_SECOND)))
+
+
+class _Processes(Generic[T, R]):
+    batch_seconds = 0.05
+
+    def __init__(self, function: Callable[[T], R]) -> None:
+        # Unlike multiprocessing, loky neither forks threads nor runs the user's script again.
+        import loky
+
+        self.cores: int = loky.cpu_count()
+        self._function = function
+        # Not started if nothing is left to do.
+        self._executor: Callable[[], Executor] = cache(
+            partial(loky.get_reusable_executor, self.cores)
+        )
+
+    def submit(self, batch: list[T]) -> Future[Any]:
+        return self._executor().submit(apply, self._function, batch)
+
+    def wait(self, futures: list[Future[Any]]) -> None:
+        wait(futures, return_when=FIRST_COMPLETED)
+
+    def collect(self, future: Future[tuple[float, list[R]]]) -> tuple[float, list[R]]:
+        return future.result()

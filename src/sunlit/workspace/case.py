@@ -14,6 +14,8 @@ from sqlalchemy.exc import DatabaseError, DataError, OperationalError
 
 from sunlit.errors import BadInput, Damaged, Forbidden, NotFound, StorageError
 from sunlit.records import Scheme
+from sunlit.workers import Spread, spread
+from sunlit.workers.cluster import Cluster
 from sunlit.workspace.audit import Change, Head
 from sunlit.workspace.database import FILE, SERVER, connect, is_workspace, require_unused
 from sunlit.workspace.originals import Originals, write_whole
@@ -37,14 +39,26 @@ class Role(IntEnum):
 
 class Case:
     def __init__(
-        self, path: PathLike, *, actor: str | None = None, progress: Progress | None = None
+        self,
+        path: PathLike,
+        *,
+        actor: str | None = None,
+        progress: Progress | None = None,
+        cluster: str | Cluster | None = None,
     ) -> None:
-        """`actor` is the name that the audit log records; by default, the login name."""
+        """`actor` is the name that the audit log records; by default, the login name.
+
+        With a `cluster`, or its scheduler's address, records are read, analysed and rendered there.
+        """
         self.path = Path(path).expanduser().absolute()
         self.actor = (actor or "").strip() or getpass.getuser()
         self.role = Role.ADMINISTRATOR
         self.progress: Progress = progress or (lambda task, done, total: None)
         self.originals = Originals(self.path / "originals")
+        self._own_cluster: Cluster | None = None
+        if isinstance(cluster, str):
+            self._own_cluster = cluster = Cluster(cluster)
+        self.spread: Spread = cluster.spread if cluster else spread
         self._engine: Engine | None = None
         self._conditions: tuple[Callable[[Connection], None], ...] = ()
 
@@ -60,6 +74,8 @@ class Case:
     def close(self) -> None:
         if self._engine:
             self._engine.dispose()
+        if self._own_cluster:
+            self._own_cluster.close()
 
     def acting_as(self, actor: str, role: Role) -> Self:
         """The same workspace in another person's hands."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection, insert, select
 
 from sunlit.effort.readability import Counts, Readability, counts
-from sunlit.workers import batched, spread
+from sunlit.workers import batched
 from sunlit.workspace.case import Case
 from sunlit.workspace.effort_tables import text_counts
 from sunlit.workspace.lookup import among
@@ -18,7 +18,7 @@ def readability(case: Case, wanted: Sequence[int]) -> Readability:
     with case.reading() as connection:
         found = _stored(connection, wanted)
         if missing := sorted(set(wanted) - found.keys()):
-            counted = spread(counts, _bodies(connection, missing))
+            counted = case.spread(counts, _bodies(connection, missing))
             found |= zip(missing, case.track(counted, "Measuring texts", len(missing)), strict=True)
     if missing:
         with case.writing() as connection:
