@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
-from itertools import chain
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, func, select
@@ -115,9 +115,9 @@ def describe(case: Case, numbers: Sequence[int], query: str = "") -> list[Listed
     def listed(number: int) -> Listed:
         row = rows[number]
         stored: dict[str, Any] = row._asdict()
+        stored.update(outcome=row.outcome and Outcome(row.outcome), codes=tuple(row.codes or ()))
         return Listed(
-            **stored
-            | {"outcome": row.outcome and Outcome(row.outcome), "codes": tuple(row.codes or ())},
+            **stored,
             second_review=reviews.get(number),
             holder=holders.get(number),
             excerpt=excerpts.get(row.ref, ""),
@@ -133,9 +133,9 @@ def refs_of(case: Case, numbers: Iterable[int]) -> list[str]:
         return [row.ref for row in among(connection, select(records.c.ref), records.c.id, numbers)]
 
 
-def number_of(case: Case, ref: str) -> int:
+def numbers_of(case: Case, refs: Sequence[str]) -> list[int]:
     with case.reading() as connection:
-        return lookup.numbers(connection, [ref], public=True)[0]
+        return lookup.numbers(connection, refs, public=True)
 
 
 def next_record(
@@ -143,8 +143,8 @@ def next_record(
     wanted: Filter,
     numbers: Sequence[int],
     *,
-    after: str | None = None,
-    skip: Iterable[str] = (),
+    after: int | None = None,
+    skip: Iterable[int] = (),
 ) -> leases.Lease:
     """Lease the next record in `numbers`, a list made earlier with this filter.
 
@@ -159,10 +159,17 @@ def next_record(
             return _awaiting(connection, some, case.actor)
         return (row.id for row in among(connection, query, records.c.id, some))
 
-    if after and status not in _TO_DO:
-        last = number_of(case, after)
-        numbers = numbers[numbers.index(last) + 1 :] if last in numbers else numbers
-    return leases.lease_first(case, numbers, still, chain(skip, [after] if after else []))
+    first = numbers.index(after) + 1 if status not in _TO_DO and after in numbers else 0
+    passed = {after, *skip}
+    candidates = (number for number in islice(numbers, first, None) if number not in passed)
+    return leases.lease_first(case, candidates, still)
+
+
+def rules_among(case: Case, ids: Iterable[int]) -> set[int]:
+    """Which of these redactions were made everywhere."""
+    query = select(redactions.c.id).where(redactions.c.everywhere)
+    with case.reading() as connection:
+        return {row.id for row in among(connection, query, redactions.c.id, ids)}
 
 
 def _status(wanted: Filter) -> str:

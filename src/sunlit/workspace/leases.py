@@ -37,14 +37,11 @@ def lease(case: Case, ref: str) -> Lease:
         return Lease(ref, number, holder)
 
 
-def lease_first(
-    case: Case, candidates: Iterable[int], wanted: Wanted, skip: Iterable[str] = ()
-) -> Lease:
+def lease_first(case: Case, candidates: Iterable[int], wanted: Wanted) -> Lease:
     """Lease the first of `candidates` that is wanted and that nobody else holds."""
     with case.writing() as connection:
-        skipped = {row.id for row in among(connection, select(records.c.id), records.c.ref, skip)}
         for some in batched(candidates, _LOOK_AHEAD):
-            free, held = set(wanted(connection, some)) - skipped, holders(connection, some)
+            free, held = set(wanted(connection, some)), holders(connection, some)
             for number in some:
                 if number in free and held.get(number, case.actor) == case.actor:
                     return Lease(_take(connection, case.actor, number), number, case.actor)

@@ -20,6 +20,8 @@ class Quote:
     ref: str
     number: int
     title: str
+    start: int
+    end: int
     before: str
     text: str
     after: str
@@ -93,4 +95,5 @@ def _quote(entry: Entry, start: int, end: int, around: int) -> Quote:
         before = "…" + before.partition(" ")[2]
     if end + around < len(text):
         after = after.rpartition(" ")[0] + "…"
-    return Quote(entry.ref, entry.number, entry.record.title, before, text[start:end], after)
+    said = before, text[start:end], after
+    return Quote(entry.ref, entry.number, entry.record.title, start, end, *said)

@@ -6,13 +6,14 @@ from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
 from sunlit.errors import Damaged, NotFound, choose
 from sunlit.release.folders import fingerprint
 from sunlit.workspace.case import Case, Role
-from sunlit.workspace.releasing import Released, release
+from sunlit.workspace.releasing import Published, Released, publish, release
 from sunlit.workspace.tables import events, publications, released, releases
+from sunlit.workspace.verifying import Verified, verify
 
 PARTS = {"public": Role.APPROVER, "archive": Role.ADMINISTRATOR, "internal": Role.ADMINISTRATOR}
 """The folders of a release, and who may take each away."""
@@ -61,34 +62,42 @@ def build_release(case: Case, *, schedule_date: date | None = None) -> Shelved:
 def shelf(case: Case) -> Shelf:
     """Every release that has been built."""
     query = select(
-        releases.c.id,
-        *events.c["at", "actor"],
-        select(func.count()).where(released.c.release == releases.c.id).scalar_subquery(),
-        select(publications).where(publications.c.release == releases.c.id).exists(),
+        releases.c.id.label("number"),
+        events.c.at,
+        events.c.actor.label("by"),
+        select(func.count()).where(released.c.release == releases.c.id).label("released"),
+        exists().where(publications.c.release == releases.c.id).label("published"),
         releases.c.fingerprint,
     ).join_from(releases, events)
     with case.reading() as connection:
         rows = connection.execute(query.order_by(releases.c.id.desc()))
-        return Shelf(tuple(Built(*row, kept=_home(case, row.id).is_dir()) for row in rows))
+        return Shelf(
+            tuple(Built(**row._asdict(), kept=_home(case, row.number).is_dir()) for row in rows)
+        )
 
 
 def built(case: Case, number: int) -> Built:
+    case.require(Role.APPROVER)
     for each in shelf(case).releases:
         if each.number == number and each.kept:
             return each
     raise NotFound(f"Release {number} is not kept in this workspace.")
 
 
-def folder_of(case: Case, number: int) -> Path:
-    return _home(case, built(case, number).number)
+def verify_kept(case: Case, number: int) -> Verified:
+    return verify(case, _home(case, built(case, number).number))
+
+
+def publish_kept(case: Case, number: int) -> Published:
+    return publish(case, _home(case, built(case, number).number))
 
 
 def pack(case: Case, number: int, part: str, into: Path) -> Path:
     """One folder of a kept release, so that nothing withheld shares a file with `public`."""
     role = choose(PARTS, part, "part of a release")
     case.require(role)
-    folder, part = folder_of(case, number), part.strip().lower()
-    if fingerprint(folder / "public") != built(case, number).fingerprint:
+    folder, part = _home(case, number), part.strip().lower()
+    if built(case, number).fingerprint != fingerprint(folder / "public"):
         raise Damaged(f"Release {number} has been changed since it was verified. Build another.")
     case.progress("Packing", 0, None)
     packed = shutil.make_archive(str(into / f"release-{number}-{part}"), "zip", folder, part)

@@ -1,0 +1,132 @@
+"""The state of the work, and lists of records."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated
+
+from fastapi import Query, Response
+from pydantic import Field
+
+from sunlit.effort.outlook import Outlook
+from sunlit.records import Scheme
+from sunlit.web.api.routing import attachment, section
+from sunlit.web.asking import Asked, Listing, Number, Onward
+from sunlit.web.background import Task
+from sunlit.web.planner import USUAL_ORDER
+from sunlit.web.visits import Visit
+from sunlit.workspace import Workspace, browsing
+from sunlit.workspace.assessing import Assessed
+from sunlit.workspace.browsing import Listed
+from sunlit.workspace.checking import Status
+from sunlit.workspace.leases import Lease
+from sunlit.workspace.queueing import Queue
+from sunlit.workspace.scheduling import Scheduled
+from sunlit.workspace.searching import Hits
+from sunlit.workspace.staleness import newest_event
+
+router = section("Planning")
+
+
+class Slice(Listing):
+    offset: Number = 0
+    limit: Annotated[int, Field(ge=1, le=1000)] = 100
+
+
+class Budget(Asked):
+    hours: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    order: str = USUAL_ORDER
+
+
+class Training(Asked):
+    classifier: str = "default"
+
+
+class Deadline(Asked):
+    refs: list[str]
+    due: date | None = None
+    """None clears it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Records:
+    seen: int
+    total: int
+    records: list[Listed]
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    tasks: list[Task]
+    """Your own long operations."""
+    training: bool
+
+
+@router.get("/status")
+def status(visit: Visit) -> Status:
+    return visit.workspace.status()
+
+
+@router.get("/codes")
+def codes(visit: Visit) -> Scheme:
+    return visit.workspace.codes()
+
+
+@router.get("/records")
+def list_records(visit: Visit, asked: Annotated[Slice, Query()]) -> Records:
+    """Part of a filtered list."""
+    seen = newest_event(visit.workspace)
+    numbers, _ = visit.bench.planner.select(asked)
+    wanted = numbers[asked.offset : asked.offset + asked.limit]
+    return Records(seen, len(numbers), browsing.describe(visit.workspace, wanted, asked.q))
+
+
+@router.get("/search")
+def search(visit: Visit, q: str, limit: Number = 100) -> Hits:
+    return visit.workspace.search(q, limit=limit)
+
+
+@router.get("/queue")
+def queue(visit: Visit, asked: Annotated[Budget, Query()]) -> Queue:
+    return visit.run(Workspace.queue, asked.hours, asked.order)
+
+
+@router.get("/forecast")
+def forecast(visit: Visit, asked: Annotated[Budget, Query()]) -> Outlook:
+    return visit.run(Workspace.forecast, asked.hours, asked.order)
+
+
+@router.get("/forecast/report")
+def forecast_report(visit: Visit, asked: Annotated[Budget, Query()]) -> Response:
+    """The forecast as a page to hand on."""
+    return attachment(visit.run(_forecast_page, asked.hours, asked.order), "forecast.html")
+
+
+@router.post("/next")
+def next_record(visit: Visit, asked: Onward) -> Lease:
+    """Lease the next record of a list, by default the queue, that nobody else has."""
+    return visit.bench.planner.next(visit.workspace, asked, asked.after, asked.skip)
+
+
+@router.post("/assess")
+def assess(visit: Visit, asked: Training) -> Assessed:
+    """Train now. The workbench also does so by itself, as decisions arrive."""
+    result = visit.run(Workspace.assess, asked.classifier)
+    visit.bench.planner.forget()
+    return result
+
+
+@router.post("/deadline")
+def deadline(visit: Visit, asked: Deadline) -> Scheduled:
+    result = visit.workspace.deadline(asked.due, asked.refs)
+    visit.bench.planner.forget()
+    return result
+
+
+@router.get("/activity")
+def activity(visit: Visit) -> Activity:
+    bench = visit.bench
+    return Activity(bench.background.tasks(visit.workspace.actor), bench.planner.training)
+
+
+def _forecast_page(workspace: Workspace, hours: float | None, order: str) -> bytes:
+    return workspace.forecast(hours, order).report().html().encode()

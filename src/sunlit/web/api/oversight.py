@@ -1,0 +1,57 @@
+"""The audit log, second review and settings."""
+
+from typing import Literal
+
+from fastapi import Response
+
+from sunlit.web.api.routing import attachment, section
+from sunlit.web.asking import Number
+from sunlit.web.visits import Visit
+from sunlit.workspace import Role, Workspace
+from sunlit.workspace.checking import Checked
+from sunlit.workspace.miss_rate import SecondReview
+from sunlit.workspace.settings import Settings
+from sunlit.workspace.trail import Trail
+
+router = section("Oversight")
+
+
+@router.get("/second-review")
+def second_review(visit: Visit) -> SecondReview:
+    return visit.workspace.second_review()
+
+
+@router.get("/audit")
+def audit(
+    visit: Visit,
+    actor: str = "",
+    action: str = "",
+    ref: str = "",
+    before: Number | None = None,
+    limit: Number = 100,
+) -> Trail:
+    return visit.workspace.audit_trail(
+        actor=actor, action=action, ref=ref, before=before, limit=limit
+    )
+
+
+@router.get("/audit/export")
+def export_audit(visit: Visit, format: Literal["csv", "jsonl"] = "csv") -> Response:
+    return attachment(visit.workspace.export_audit(format), f"audit.{format}")
+
+
+@router.post("/check")
+def check_workspace(visit: Visit) -> Checked:
+    """Test the originals, the database and the audit chain."""
+    visit.workspace.require(Role.APPROVER)
+    return visit.run(Workspace.check)
+
+
+@router.get("/settings")
+def settings(visit: Visit) -> Settings:
+    return visit.workspace.configure()
+
+
+@router.post("/settings")
+def configure(visit: Visit, changes: dict[str, bool | float | str]) -> Settings:
+    return visit.workspace.configure(**changes)

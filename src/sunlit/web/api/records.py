@@ -1,0 +1,259 @@
+"""Reading, redacting and deciding records."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Response
+from pydantic import Field
+
+from sunlit.errors import BadInput
+from sunlit.records import Box, Outcome, Place
+from sunlit.web.api.routing import Done, section
+from sunlit.web.asking import Asked, Codes, Edit, Listing, Number
+from sunlit.web.visits import Visit, Visitor
+from sunlit.workspace import browsing, leases, quoting, relating, suggesting, watching
+from sunlit.workspace.approving import Reviewed
+from sunlit.workspace.deciding import Decided
+from sunlit.workspace.leases import Lease
+from sunlit.workspace.previewing import Preview
+from sunlit.workspace.quoting import Matches
+from sunlit.workspace.redacting import Redacted, Reopened
+from sunlit.workspace.relating import Related
+from sunlit.workspace.showing import ShownRecord
+from sunlit.workspace.staleness import newest_event
+from sunlit.workspace.suggesting import Dismissed
+from sunlit.workspace.watching import WatchList
+
+router = section("Reviewing")
+
+Spans = Annotated[
+    list[tuple[Number, Number]],
+    Field(min_length=1, description="Starts and ends in the record's text, in code points."),
+]
+
+
+class Viewing(Asked):
+    ref: str
+    seconds: float
+    """Active time since the last such request."""
+
+
+class Named(Asked):
+    ref: str
+
+
+class Sought(Asked):
+    text: str
+    ref: str | None = None
+    """None looks in every record."""
+
+
+class Grounded(Edit):
+    ref: str
+    code: Codes
+    reason: str = ""
+
+
+class TextRedaction(Grounded):
+    text: str
+    everywhere: bool = False
+
+
+class SpanRedaction(Grounded):
+    spans: Spans
+
+
+class BoxRedaction(Grounded):
+    box: Box
+    """Page (from 0), then left, top, right and bottom as fractions of it as displayed."""
+
+
+class PageRedaction(Grounded):
+    pages: list[Number]
+
+
+class Lifting(Edit):
+    redaction: Number
+    ref: str
+    everywhere: bool = False
+
+
+class Inclusion(Edit):
+    ref: str
+    label: str
+    included: bool = True
+
+
+class Dismissal(Edit):
+    ref: str
+    spans: Spans
+    dismissed: bool = True
+
+
+class Selection(Edit):
+    refs: list[str] = Field(default_factory=list)
+    listing: Listing | None = None
+    """All the records of a list, in place of `refs`."""
+
+
+class Verdict(Selection):
+    outcome: Outcome
+    code: Codes = ""
+    reason: str = ""
+    description: str = ""
+    """For the public schedule."""
+    years: Number | None = None
+    unread: bool = False
+    """Pass over records that are decided, or that should not be opened unread. So does a list."""
+
+
+class Objection(Selection):
+    note: str = ""
+
+
+class Watching(Asked):
+    terms: list[str]
+    remove: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    seen: int
+    """Send this with an edit, to have it refused if the record has changed meanwhile."""
+    record: ShownRecord
+
+
+@router.get("/show")
+def show(visit: Visit, ref: str) -> Seen:
+    return Seen(newest_event(visit.workspace), visit.workspace.show(ref).records[0])
+
+
+@router.get("/related")
+def related(visit: Visit, ref: str) -> Related:
+    return relating.related(visit.workspace, ref)
+
+
+@router.get("/preview")
+def preview(visit: Visit, ref: str) -> Preview:
+    """What the public would get if the record were opened now."""
+    return visit.workspace.preview(ref)
+
+
+@router.get("/records/{number}/pages/{page}")
+def page_image(visit: Visit, number: Number, page: Number, public: bool = False) -> Response:
+    """A PNG of a page (from 0) as received or, with `public`, as it would go out."""
+    [record] = browsing.describe(visit.workspace, [number])
+    render = visit.workspace.preview_image if public else visit.workspace.page_image
+    return Response(render(record.ref, page, width=1500), media_type="image/png")
+
+
+@router.post("/lease")
+def lease(visit: Visit, asked: Named) -> Lease:
+    """Take or renew a record's lease, and say who holds it."""
+    return leases.lease(visit.workspace, asked.ref)
+
+
+@router.post("/view")
+def log_view(visit: Visit, asked: Viewing) -> Done:
+    """Record time spent on a record, from which the queue learns how long others will take."""
+    visit.workspace.log_view(asked.ref, asked.seconds)
+    return Done()
+
+
+@router.post("/matches")
+def matches(visit: Visit, asked: Sought) -> Matches:
+    """What redacting some text would withhold. It changes nothing."""
+    if asked.ref:
+        return quoting.matches(visit.workspace, asked.text, asked.ref)
+    return visit.run(quoting.matches, asked.text)
+
+
+@router.post("/redact")
+def redact(visit: Visit, asked: TextRedaction) -> Redacted:
+    return visit.editing(asked, [asked.ref]).redact(
+        asked.ref, asked.text, asked.code, everywhere=asked.everywhere, reason=asked.reason
+    )
+
+
+@router.post("/redact/spans")
+def redact_spans(visit: Visit, asked: SpanRedaction) -> Redacted:
+    places = [Place(asked.ref, *span) for span in asked.spans]
+    return visit.editing(asked, [asked.ref]).redact_places(places, asked.code, reason=asked.reason)
+
+
+@router.post("/redact/box")
+def redact_box(visit: Visit, asked: BoxRedaction) -> Redacted:
+    workspace = visit.editing(asked, [asked.ref])
+    return workspace.redact_box(asked.ref, asked.box, asked.code, reason=asked.reason)
+
+
+@router.post("/redact/pages")
+def redact_pages(visit: Visit, asked: PageRedaction) -> Redacted:
+    workspace = visit.editing(asked, [asked.ref])
+    return workspace.redact_pages(asked.ref, asked.pages, asked.code, reason=asked.reason)
+
+
+@router.post("/unredact")
+def unredact(visit: Visit, asked: Lifting) -> Reopened:
+    where = None if asked.everywhere else asked.ref
+    return visit.editing(asked, [asked.ref]).unredact(asked.redaction, where)
+
+
+@router.post("/include")
+def include(visit: Visit, asked: Inclusion) -> Reopened:
+    """Let a hidden part go out with its record, or take that back."""
+    workspace = visit.editing(asked, [asked.ref])
+    return workspace.include(asked.ref, asked.label, included=asked.included)
+
+
+@router.post("/dismiss")
+def dismiss(visit: Visit, asked: Dismissal) -> Dismissed:
+    """Turn suggestions down, or take that back."""
+    workspace = visit.editing(asked, [asked.ref])
+    return suggesting.dismiss(workspace, asked.ref, asked.spans, dismissed=asked.dismissed)
+
+
+@router.post("/watch")
+def watch(visit: Visit, asked: Watching) -> WatchList:
+    """Have terms suggested wherever they stand, or no longer."""
+    return watching.watch(visit.workspace, *asked.terms, remove=asked.remove)
+
+
+@router.post("/decide")
+def decide(visit: Visit, asked: Verdict) -> Decided:
+    refs = _selected(visit, asked)
+    return visit.editing(asked, refs).decide(
+        asked.outcome,
+        refs,
+        code=asked.code,
+        reason=asked.reason,
+        description=asked.description,
+        years=asked.years,
+        unread=asked.unread or asked.listing is not None,
+    )
+
+
+@router.post("/undecide")
+def undecide(visit: Visit, asked: Selection) -> Decided:
+    refs = _selected(visit, asked)
+    return visit.editing(asked, refs).undecide(refs)
+
+
+@router.post("/approve")
+def approve(visit: Visit, asked: Selection) -> Reviewed:
+    refs = _selected(visit, asked)
+    return visit.editing(asked, refs).approve(refs)
+
+
+@router.post("/send-back")
+def send_back(visit: Visit, asked: Objection) -> Reviewed:
+    refs = _selected(visit, asked)
+    return visit.editing(asked, refs).send_back(refs, note=asked.note)
+
+
+def _selected(visit: Visitor, asked: Selection) -> list[str]:
+    if bool(asked.refs) == (asked.listing is not None):
+        raise BadInput("Name records or a list, but not both.")
+    if asked.listing is None:
+        return asked.refs
+    return browsing.refs_of(visit.workspace, visit.bench.planner.select(asked.listing)[0])

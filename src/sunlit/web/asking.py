@@ -1,0 +1,79 @@
+"""The shapes of requests. What they mean is for the workspace to check."""
+
+from datetime import date
+from typing import Annotated, Any
+
+from fastapi import Query
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from sunlit.workspace.browsing import Filter
+
+Number = Annotated[int, Field(ge=0, lt=2**31)]
+PageNumber = Annotated[Number, Query(alias="page")]
+Codes = Annotated[str | list[str], Field(description="Exemption codes, such as `40` or `27(1)`.")]
+
+
+class Asked(BaseModel):
+    # A misspelt option must not be passed over: it may have been meant to withhold something.
+    model_config = ConfigDict(
+        extra="forbid", str_max_length=100_000, frozen=True, use_attribute_docstrings=True
+    )
+
+
+class Edit(Asked):
+    seen: Number | None = None
+    """The `seen` that came with the record. If it has changed since, the edit is refused."""
+
+
+class Listing(Asked):
+    """Which records, and in what order."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    status: str = "undecided"
+    q: str = ""
+    """A full-text search."""
+    since: date | None = None
+    until: date | None = None
+    sender: str = ""
+    code: str = ""
+    flagged: bool | None = None
+    order: str = ""
+    """An order of the queue. By default: best match in a search, or else `openness`."""
+    hours: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    """Only the records that fit this many hours."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        """A form sends its empty fields too."""
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value != ""}
+
+    @property
+    def filter(self) -> Filter:
+        return Filter(
+            self.status, self.q, self.since, self.until, self.sender, self.code, self.flagged
+        )
+
+    @property
+    def queued(self) -> bool:
+        """Whether the queue decides the order."""
+        return self.status == "undecided" and bool(
+            self.order or self.hours is not None or not self.q
+        )
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """All that differs from the whole queue in its usual order."""
+        return self.model_dump(
+            mode="json", include=set(Listing.model_fields), exclude_defaults=True
+        )
+
+
+class Onward(Listing):
+    after: Number | None = None
+    """The number of the record just left."""
+    skip: list[Number] = Field(default_factory=list)
+    """The numbers of records to leave for later."""

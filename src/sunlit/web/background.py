@@ -1,0 +1,141 @@
+"""Work on the whole collection runs in other processes, so that reviewing never waits for it."""
+
+import json
+import os
+import signal
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from threading import BoundedSemaphore, Lock
+from time import monotonic
+from typing import Any, Concatenate, ParamSpec, TypeVar
+from uuid import uuid4
+
+import loky
+
+from sunlit.errors import StorageError
+from sunlit.workspace import Role, Workspace
+from sunlit.workspace.originals import write_whole
+from sunlit.workspace.staleness import newest_event
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MOST_AT_ONCE = 4
+_IDLE_SECONDS = 1800
+_REPORT_SECONDS = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    doing: str
+    done: int
+    total: int | None
+
+
+class Background:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._slots = BoundedSemaphore(_MOST_AT_ONCE)
+        self._workers: list[Any] = []
+        self._idle: list[Any] = []
+        self._reports: dict[Path, str] = {}
+        self._answers: dict[Hashable, tuple[int, Any]] = {}
+        self._asking: defaultdict[Hashable, Lock] = defaultdict(Lock)
+        self._closed = False
+
+    def run(
+        self,
+        workspace: Workspace,
+        operation: Callable[Concatenate[Workspace, P], T],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Carry out an operation as `workspace`'s person, and wait for its result."""
+        report = self._scratch / uuid4().hex
+        person = workspace.path, workspace.actor, workspace.role
+        self._reports[report] = workspace.actor
+        try:
+            with self._worker() as worker:
+                result: T = worker.submit(_work, *person, report, operation, args, kwargs).result()
+                return result
+        finally:
+            del self._reports[report]
+            report.unlink(missing_ok=True)
+
+    def answer(self, workspace: Workspace, question: Callable[[Workspace], T]) -> T:
+        """Like `run`, for what anyone may ask. It is worked out once for each state of history."""
+        with self._asking[question]:
+            event = newest_event(workspace)
+            if self._answers.get(question, (-1,))[0] != event:
+                self._answers[question] = event, self.run(workspace, question)
+            result: T = self._answers[question][1]
+            return result
+
+    def tasks(self, actor: str) -> list[Task]:
+        """How far each of a person's operations has come."""
+        found = []
+        for report, owner in list(self._reports.items()):
+            with suppress(FileNotFoundError):
+                found += [Task(*json.loads(report.read_bytes()))] if owner == actor else []
+        return found
+
+    def close(self) -> None:
+        """Operations are transactions, so one that is cut short leaves nothing half done."""
+        self._closed = True
+        for worker in self._workers:
+            worker.shutdown(kill_workers=True)
+
+    @contextmanager
+    def _worker(self) -> Iterator[Any]:
+        """The one most lately used, which has the libraries loaded. A crash costs only its own."""
+        with self._slots:
+            if self._closed:
+                raise StorageError("The workbench is stopping.")
+            try:
+                worker = self._idle.pop()
+            except IndexError:
+                worker = loky.ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, initializer=_defer)
+                self._workers.append(worker)
+            try:
+                yield worker
+            except BrokenExecutor:
+                self._workers.remove(worker)
+                raise StorageError(
+                    "The work was cut short, perhaps for lack of memory. Nothing was lost."
+                ) from None
+            finally:
+                if worker in self._workers:
+                    self._idle.append(worker)
+
+
+def _defer() -> None:
+    """To the server, both for the processor and in answering Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
+
+
+def _work(
+    path: Path,
+    actor: str,
+    role: Role,
+    report: Path,
+    operation: Callable[..., T],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+) -> T:
+    last = "", 0.0
+
+    def progress(doing: str, done: int, total: int | None) -> None:
+        nonlocal last
+        if doing != last[0] or monotonic() - last[1] > _REPORT_SECONDS:
+            last = doing, monotonic()
+            write_whole(report, json.dumps([doing, done, total]).encode())
+
+    with Workspace(path, progress=progress) as workspace:
+        return operation(workspace.acting_as(actor, role), *args, **kwargs)

@@ -1,0 +1,118 @@
+"""What the review page sets over and beside a record."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sunlit.records import Box, PartKind, Span
+from sunlit.sensitivity.suggestions import KINDS
+from sunlit.web.pages.marking import Mark
+from sunlit.workspace import Workspace, browsing, relating
+from sunlit.workspace.browsing import Listed
+from sunlit.workspace.showing import ShownRecord
+from sunlit.workspace.suggesting import suggested_code
+
+_QUOTED, _RELATIVES = 200, 30
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """Suggestions of one kind with the same words, which one key accepts or dismisses."""
+
+    key: str
+    kind: str
+    text: str
+    spans: list[Span]
+    code: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Made:
+    """One redaction, as far as it falls in this record."""
+
+    key: str
+    id: int
+    text: str
+    spans: list[Span]
+    boxes: list[Box]
+    codes: tuple[str, ...]
+    reason: str
+    everywhere: bool
+
+
+def offers(workspace: Workspace, record: ShownRecord) -> list[Offer]:
+    """Leaves out hidden parts that stay hidden, where there is nothing to redact."""
+    going_out = [
+        part
+        for position, part in enumerate(record.parts)
+        if part.kind in {PartKind.HEADER, PartKind.BODY} or position in record.included
+    ]
+    alike: defaultdict[tuple[str, str], list[Span]] = defaultdict(list)
+    for each in record.suggestions:
+        if any(each.start < part.end and part.start < each.end for part in going_out):
+            said = " ".join(record.text[each.start : each.end].lower().split())
+            alike[each.kind, said].append(Span(each.start, each.end))
+    scheme = workspace.scheme
+    codes = {kind: suggested_code(scheme, kind) for kind in {kind for kind, _ in alike}}
+    return [
+        Offer(f"s{number}", KINDS[kind], record.text[slice(*spans[0])], spans, codes[kind])
+        for number, ((kind, _), spans) in enumerate(alike.items())
+    ]
+
+
+def redactions(workspace: Workspace, record: ShownRecord) -> list[Made]:
+    grouped = defaultdict(list)
+    for deletion in record.redactions:
+        grouped[deletion.redaction].append(deletion)
+    rules = browsing.rules_among(workspace, grouped)
+    made = []
+    for number, deletions in grouped.items():
+        spans = [Span(each.start, each.end) for each in deletions if each.end > each.start]
+        boxes = [each.box for each in deletions if each.box]
+        text = record.text[slice(*spans[0])][:_QUOTED] if spans else ""
+        grounds = deletions[0].codes, deletions[0].reason
+        made.append(Made(f"r{number}", number, text, spans, boxes, *grounds, number in rules))
+    return made
+
+
+def marks(made: Sequence[Made], offered: Sequence[Offer]) -> Iterator[Mark]:
+    for redaction in made:
+        label = ", ".join(redaction.codes)
+        yield from (Mark(*span, "redacted", redaction.key, label) for span in redaction.spans)
+    for offer in offered:
+        yield from (Mark(*span, "suggested", offer.key) for span in offer.spans)
+
+
+def areas(
+    workspace: Workspace, record: ShownRecord, made: Sequence[Made], laid: Sequence[Mark]
+) -> dict[int, list[tuple[Box, Mark]]]:
+    """For each page, the boxes to draw over its image."""
+    found = defaultdict(list)
+    if record.pages:
+        boxes = workspace.boxes_of(record.ref, [(mark.start, mark.end) for mark in laid])
+        placed = [(box, mark) for mark, lines in zip(laid, boxes, strict=True) for box in lines]
+        drawn = [(box, Mark(0, 0, "redacted", each.key)) for each in made for box in each.boxes]
+        for box, mark in placed + drawn:
+            found[box.page].append((box, mark))
+    return found
+
+
+def relatives(workspace: Workspace, record: ShownRecord) -> list[tuple[str, int, list[Listed]]]:
+    """Each kind of relative that the record has: how many, and the first of them."""
+    related = relating.related(workspace, record.ref)
+    kinds = {
+        "Attached to": [record.parent] if record.parent else [],
+        "Attachments": record.attachments,
+        "Thread": [each.ref for each in related.thread],
+        "Duplicates": record.duplicates,
+        "Nearly the same": [each.ref for each in related.near_duplicates],
+    }
+    return [
+        (
+            kind,
+            len(refs),
+            browsing.describe(workspace, browsing.numbers_of(workspace, refs[:_RELATIVES])),
+        )
+        for kind, refs in kinds.items()
+        if refs
+    ]

@@ -1,0 +1,91 @@
+"""Turning templates into pages. Whatever a template is given is escaped."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import ceil
+from typing import Any, Generic, TypeVar
+from urllib.parse import urlencode
+
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sunlit.web.visits import Visitor
+from sunlit.wording import count
+from sunlit.workspace import Role
+from sunlit.workspace.browsing import numbers_of
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Leaf(Generic[T]):
+    """One page of a long list."""
+
+    items: Sequence[T]
+    number: int
+    pages: int
+    first: int
+    total: int
+
+
+def leaf(items: Sequence[T], number: int, size: int) -> Leaf[T]:
+    pages = max(1, ceil(len(items) / size))
+    number = min(max(number, 1), pages)
+    start = (number - 1) * size
+    return Leaf(items[start : start + size], number, pages, start + 1, len(items))
+
+
+def address(path: str, query: Mapping[str, Any] | None = None, /, **more: Any) -> str:
+    given = {name: value for name, value in {**(query or {}), **more}.items() if value is not None}
+    return f"{path}?{urlencode(given, doseq=True)}".rstrip("?")
+
+
+def draw(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
+    return HTMLResponse(_TEMPLATES.get_template(template).render(context), status)
+
+
+def page(visit: Visitor, template: str, /, **context: Any) -> HTMLResponse:
+    workspace = visit.workspace
+    number = cache(lambda ref: numbers_of(workspace, [ref])[0])
+    return draw(
+        template,
+        visit=visit,
+        me=workspace.actor,
+        approver=workspace.role >= Role.APPROVER,
+        administrator=workspace.role >= Role.ADMINISTRATOR,
+        # By number, so that no file's name ends up in a browser's history or a proxy's log.
+        record_address=lambda ref, **query: address(f"/records/{number(ref)}", query),
+        **context,
+    )
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"
+
+
+def _percent(share: float) -> str:
+    """Never 0% or 100% by rounding, which would claim a certainty."""
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return "<1%" if share < 0.5 else ">99%"
+    return f"{share:.0%}"
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("sunlit.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals["address"] = address
+_TEMPLATES.filters |= {
+    "counted": count,
+    "day": lambda moment: f"{moment.day} {moment:%b %Y}" if moment else "",
+    "duration": _duration,
+    "figure": lambda number: f"{number:,.0f}",
+    "percent": _percent,
+}

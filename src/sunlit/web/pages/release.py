@@ -1,0 +1,49 @@
+"""What blocks a release, and the releases that have been built."""
+
+from fastapi import APIRouter, Response
+
+from sunlit.web.asking import Number, PageNumber
+from sunlit.web.pages.drawing import leaf, page
+from sunlit.web.visits import Visit
+from sunlit.workspace import Workspace, quoting, shelf
+
+router = APIRouter()
+
+_CONFLICTS = 15
+
+
+@router.get("/release")
+def release(visit: Visit, page_number: PageNumber = 1) -> Response:
+    workspace = visit.workspace
+    return page(
+        visit,
+        "release.html",
+        status=workspace.status(),
+        releases=shelf.shelf(workspace).releases,
+        scheme=workspace.scheme,
+        page_number=page_number,
+    )
+
+
+@router.get("/parts/conflicts")
+def conflicts(visit: Visit, page_number: PageNumber = 1) -> Response:
+    blocked = visit.ask(Workspace.conflicts).blocked
+    to_settle = [each for each in blocked if each.kind != "approval"]
+    shown = leaf(to_settle, page_number, _CONFLICTS)
+    return page(
+        visit,
+        "parts/conflicts.html",
+        leaf=shown,
+        conflicts=[quoting.side_by_side(visit.workspace, each) for each in shown.items],
+        awaiting=len(blocked) - len(to_settle),
+    )
+
+
+@router.get("/releases/{number}")
+def built(visit: Visit, number: Number) -> Response:
+    return page(visit, "built.html", release=shelf.built(visit.workspace, number))
+
+
+@router.get("/parts/releases/{number}/verification")
+def verification(visit: Visit, number: Number) -> Response:
+    return page(visit, "parts/verification.html", verified=visit.run(shelf.verify_kept, number))

@@ -1,0 +1,75 @@
+"""One record, and the way to the next."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import RedirectResponse
+
+from sunlit.web.asking import Number, Onward
+from sunlit.web.pages import annotating
+from sunlit.web.pages.drawing import address, page
+from sunlit.web.pages.marking import Mark, runs
+from sunlit.web.visits import Visit
+from sunlit.workspace import browsing, searching
+from sunlit.workspace.staleness import newest_event
+
+router = APIRouter()
+
+_SKIPS_KEPT = 300
+"""They travel in the address, which has a limit."""
+
+
+class Placed(Onward):
+    start: Number = 0
+    end: Number = 0
+    """With `start`, a passage to point out."""
+
+
+@router.get("/review")
+def onward(visit: Visit, asked: Annotated[Onward, Query()]) -> Response:
+    lease = visit.bench.planner.next(visit.workspace, asked, asked.after, asked.skip)
+    if lease.number is None:
+        return page(visit, "finished.html", listing=asked)
+    to = address(f"/records/{lease.number}", asked.chosen, skip=asked.skip[-_SKIPS_KEPT:])
+    return RedirectResponse(to, 303)
+
+
+@router.get("/records/{number}")
+def review(visit: Visit, number: Number, asked: Annotated[Placed, Query()]) -> Response:
+    workspace = visit.workspace
+    seen = newest_event(workspace)
+    [line] = browsing.describe(workspace, [number])
+    [record] = workspace.show(line.ref).records
+    made = annotating.redactions(workspace, record)
+    offers = [] if record.public else annotating.offers(workspace, record)
+    marks = [
+        *annotating.marks(made, offers),
+        *(Mark(*match.span, "found") for match in searching.sought(asked.q).find(record.text)),
+        Mark(asked.start, asked.end, "found"),
+    ]
+    return page(
+        visit,
+        "review.html",
+        record=record,
+        line=line,
+        seen=seen,
+        listing=asked,
+        scheme=workspace.scheme,
+        parts=[
+            (part, list(runs(record.text, part.start, part.end, marks))) for part in record.parts
+        ],
+        areas=annotating.areas(workspace, record, made, marks),
+        reasons=None,
+        made=made,
+        offers=offers,
+        relatives=annotating.relatives(workspace, record),
+    )
+
+
+@router.get("/parts/records/{number}/preview")
+def preview(visit: Visit, number: Number) -> Response:
+    [line] = browsing.describe(visit.workspace, [number])
+    seen = newest_event(visit.workspace)
+    return page(
+        visit, "parts/preview.html", line=line, seen=seen, preview=visit.workspace.preview(line.ref)
+    )
