@@ -23,5 +23,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/development: pyproject.toml requirements-dev.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt --editable '.[neural,postgres,pst]'
+	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt --editable '.[cluster,neural,postgres,pst]'
 	@touch $@ .venv/base

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from sunlit.errors import BadInput, SunlitError
 
 if TYPE_CHECKING:
+    from sunlit.workers.cluster import Cluster
     from sunlit.workspace import Workspace
 
 __version__ = "0.1.0"
-__all__ = ["BadInput", "SunlitError", "Workspace"]
+__all__ = ["BadInput", "Cluster", "SunlitError", "Workspace"]
 
 # Loaded on first use, so that `sunlit --help` waits for no database or numerical library.
-_HOMES = {"Workspace": "sunlit.workspace"}
+_HOMES = {"Cluster": "sunlit.workers.cluster", "Workspace": "sunlit.workspace"}
 
 
 def __getattr__(name: str) -> Any:

@@ -2,30 +2,38 @@
 
 from sunlit.workspace import (
     accounts,
+    analysing,
     approving,
     assessing,
     checking,
     copying,
     covering,
     deciding,
+    facts,
     forecasting,
     ingesting,
     labelling,
     miss_rate,
+    mosaicing,
     previewing,
     queueing,
     redacting,
+    relating,
     releasing,
+    rules,
     scheduling,
     searching,
+    secrets,
     sessions,
     settings,
     settling,
     shelf,
     showing,
+    suggesting,
     timing,
     trail,
     verifying,
+    watching,
 )
 from sunlit.workspace.case import Case, Role
 
@@ -45,6 +53,7 @@ class Workspace(Case):
     ingest = ingesting.ingest
     label = labelling.label
     assess = assessing.assess
+    extractor = analysing.extractor
     queue = queueing.queue
     forecast = forecasting.forecast
     deadline = scheduling.deadline
@@ -53,6 +62,7 @@ class Workspace(Case):
     throughput = timing.throughput
     show = showing.show
     search = searching.search
+    related = relating.related
     page_image = previewing.page_image
     boxes_of = previewing.boxes_of
     preview = previewing.preview
@@ -68,6 +78,17 @@ class Workspace(Case):
     decide = deciding.decide
     undecide = deciding.undecide
     codes = deciding.codes
+    watch = watching.watch
+    dismiss = suggesting.dismiss
+    redact_suggested = suggesting.redact_suggested
+
+    facts = facts.facts
+    rules = rules.rules
+    add_secret = secrets.add_secret
+    confirm_secrets = secrets.confirm_secrets
+    remove_secrets = secrets.remove_secrets
+    secrets = secrets.secrets
+    mosaic = mosaicing.mosaic
 
     conflicts = settling.conflicts
     accept = settling.accept

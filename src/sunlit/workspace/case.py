@@ -26,8 +26,6 @@ PathLike = str | os.PathLike[str]
 Progress = Callable[[str, int, int | None], None]
 """Told what is being done, how much of it is finished, and the total if that is known."""
 
-DATABASE = FILE
-
 
 class Role(IntEnum):
     """Each role may do all that those before it may."""

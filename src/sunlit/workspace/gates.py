@@ -5,6 +5,7 @@ from itertools import chain
 
 from sunlit.release.blockers import Blocker
 from sunlit.workspace.approving import awaiting_approval
+from sunlit.workspace.mosaic_gate import given_away
 from sunlit.workspace.proposal import Proposal, published
 
 
@@ -22,4 +23,8 @@ def shared_text(proposal: Proposal) -> list[Blocker]:
     return find_conflicts(proposal.entries, chain(outgoing(proposal.entries), earlier))
 
 
-GATES: tuple[Callable[[Proposal], Iterable[Blocker]], ...] = (shared_text, awaiting_approval)
+GATES: tuple[Callable[[Proposal], Iterable[Blocker]], ...] = (
+    shared_text,
+    given_away,
+    awaiting_approval,
+)
