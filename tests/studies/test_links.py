@@ -35,8 +35,16 @@ def test_a_test_triple_may_name_what_training_never_saw(sunlit, graph):
         ("nowhere", "no folder"),
         (".", "no train.txt"),
         ("graph --model word2vec", "Choose from: transe"),
+        ("graph --inductive graph", "cannot score entities"),
+        ("graph --model rulen --size 8", "only to embeddings"),
     ],
 )
 def test_bad_input_is_explained(sunlit, graph, monkeypatch, arguments, cause):
     monkeypatch.chdir(graph.parent)
     assert cause in sunlit("study", "links", *arguments.split(), status=2)
+
+
+@pytest.mark.parametrize("inductive", [True, False])
+def test_a_predictor_is_measured_on_the_same_graph_or_another(sunlit, graph, inductive):
+    other = ("--inductive", graph) * inductive
+    assert sunlit("study", "links", graph, "--model", "rulen", *other, "--json")["mrr"] > 0.8

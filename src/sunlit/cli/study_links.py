@@ -7,10 +7,11 @@ import typer
 
 from sunlit.cli.app import Json, ReportFolder, Seed, command, study
 from sunlit.cli.output import print_report, progress
+from sunlit.errors import BadInput, choose
 
 
 @command(group=study, name="links")
-def study_links(
+def links(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="Holds train.txt, valid.txt and test.txt.")
     ],
@@ -38,10 +39,28 @@ def study_links(
     json: Json = False,
 ) -> None:
     """Train on a graph, and rank its held-out heads and tails."""
-    from sunlit.studies import links
+    from sunlit.graph.embeddings import EMBEDDINGS
+    from sunlit.graph.predictors import PREDICTORS
+    from sunlit.studies.inductive import InductiveStudy, study_inductive
+    from sunlit.studies.links import LinkStudy, study_links
 
-    with progress() as report:
-        result = links.study_links(
-            folder, model, size=size, epochs=epochs, validate=validate, seed=seed, progress=report
+    name = model.strip().lower()
+    choose(dict.fromkeys([*EMBEDDINGS, *PREDICTORS]), model, "model")
+    if name in EMBEDDINGS and inductive:
+        raise BadInput(
+            f"{name} cannot score entities that it was not trained on. "
+            f"With --inductive, choose from: {', '.join(PREDICTORS)}."
         )
+    if name in PREDICTORS and (size or validate):
+        raise BadInput("--size and --validate apply only to embeddings.")
+    result: LinkStudy | InductiveStudy
+    with progress() as tell:
+        if name in PREDICTORS:
+            result = study_inductive(
+                folder, inductive or folder, name, seed=seed, epochs=epochs, progress=tell
+            )
+        else:
+            result = study_links(
+                folder, name, size=size, epochs=epochs, validate=validate, seed=seed, progress=tell
+            )
     print_report(result, result.report(), out, json)

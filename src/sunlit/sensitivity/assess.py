@@ -1,56 +1,113 @@
 """Scoring a collection from whatever judgements there are."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
-from sunlit.errors import choose
 from sunlit.records import Record
-from sunlit.sensitivity.calibration import Platt
-from sunlit.sensitivity.cues import guess
-from sunlit.sensitivity.ngrams import count_ngrams
-from sunlit.sensitivity.text import TextClassifier
-
-CLASSIFIERS = {"default": TextClassifier, "tc": TextClassifier}
-
-_FOLDS = 5
+from sunlit.sensitivity.classifiers import Classifier, classifier_named
+from sunlit.sensitivity.cues import BASE_ODDS
+from sunlit.sensitivity.explaining import Explainer
+from sunlit.sensitivity.store import FeatureStore
+from sunlit.sensitivity.validation import Flags, Margins, learnable
+from sunlit.sensitivity.views import Document, joined
 
 
 @dataclass(frozen=True, slots=True)
 class Scores:
-    sensitivity: NDArray[np.float64]
-    """Out of fold for the records that were judged."""
-    flagged: NDArray[np.bool_]
+    sensitivity: Margins
+    """A probability, which is out of fold for the records that were judged."""
+    flagged: Flags
+    codes: list[str | None]
     basis: str
     """What the scores rest on, as a sentence for the reviewer."""
+    explainer: Explainer
 
 
 def score(
     records: Sequence[Record], judged: Mapping[int, bool], classifier: str, seed: int
 ) -> Scores:
-    """`judged` says, by position, which of the records are known to be sensitive or not."""
-    make = choose(CLASSIFIERS, classifier, "classifier")
-    known, sensitive = np.array(list(judged), int), np.array(list(judged.values()), bool)
+    """The same for records that are in no store."""
+
+    def read(keys: Sequence[str], analysed: bool) -> list[Document]:
+        return [analyse(int(key)) if analysed else Document(records[int(key)]) for key in keys]
+
+    analyse = cache(lambda position: Document.analysed(records[position]))
+    with TemporaryDirectory() as folder:
+        store = FeatureStore(Path(folder), list(map(str, range(len(records)))), read)
+        return score_stored(store, judged, {}, classifier_named(classifier), seed)
+
+
+def score_stored(
+    store: FeatureStore,
+    judged: Mapping[int, bool],
+    coded: Mapping[int, tuple[str, ...]],
+    classifier: Classifier,
+    seed: int,
+) -> Scores:
+    """By position in the store, `judged` says which records are sensitive and `coded` says why."""
+    known = np.array(sorted(judged), int)
+    sensitive = np.array([judged[row] for row in known], bool)
     tally = f"{sensitive.sum():,} sensitive and {(~sensitive).sum():,} other judged records"
-    if min(sensitive.sum(), (~sensitive).sum()) < 2:
-        guesses = np.array([guess(record.content) for record in records])
-        basis = (
-            f"Markings and cue words alone: learning needs two of each kind, and there are {tally}."
-        )
-        return Scores(guesses, guesses >= 0.5, basis)
-    counts = count_ngrams([record.content for record in records])
-    margins = make(seed).fit(counts[known], sensitive).margins(counts)
-    folds = _stratified_folds(sensitive, seed)
-    for fold in np.unique(folds):
-        held = folds == fold
-        model = make(seed).fit(counts[known[~held]], sensitive[~held])
-        margins[known[held]] = model.margins(counts[known[held]])
-    probabilities = Platt(margins[known], sensitive)(margins)
-    return Scores(probabilities, margins > 0, f"The text classifier, trained on {tally}.")
+    if not learnable(sensitive):
+        return _guess(store, known, sensitive, coded, tally)
+    # Imported here, since scikit-learn takes longer to load than a guess takes to make.
+    from sunlit.sensitivity.codes import code_guesser
+    from sunlit.sensitivity.stack import Trainer
+
+    relations, words = store.relations(classifier, seed), classifier.members[0].view
+    training = store.rows(known, classifier.text_views, relations)
+    store.progress("Training", 0, None)
+    stack = Trainer(training, sensitive, seed).train(classifier)
+    guess = code_guesser(training[words], [coded.get(row, ()) for row in known], seed)
+    chances, codes = [], []
+    for block in store.blocks(classifier.text_views, relations):
+        chances.append(stack.probabilities(block))
+        codes += guess(block[words])
+    probabilities = np.concatenate(chances)
+    probabilities[known] = stack.held_out
+    return Scores(
+        probabilities,
+        probabilities > stack.threshold,
+        codes,
+        f"{classifier.title}, trained on {tally}.",
+        stack.explainer(relations.space if relations else None),
+    )
 
 
-def _stratified_folds(sensitive: NDArray[np.bool_], seed: int) -> NDArray[np.int64]:
-    order = np.lexsort((np.random.default_rng(seed).random(len(sensitive)), sensitive))
-    return np.argsort(order) % _FOLDS
+def _guess(
+    store: FeatureStore,
+    known: NDArray[np.int64],
+    sensitive: Flags,
+    coded: Mapping[int, tuple[str, ...]],
+    tally: str,
+) -> Scores:
+    """Cues flag records and order them. Likeness to any sensitive record only orders them."""
+    features = joined(
+        list(store.blocks(["cues", "meaning"] if sensitive.any() else ["cues"], None))
+    )
+    odds = BASE_ODDS + features["cues"].toarray()[:, 0].astype(float)
+    flagged, grounds = odds > 0, "Markings and cue words alone"
+    if sensitive.any():
+        meaning = features["meaning"]
+        likeness = meaning @ (meaning[known[sensitive]].mean(axis=0) - meaning.mean(axis=0))
+        nudges = np.tanh((likeness - likeness.mean()) / max(2 * likeness.std(), 1e-6))
+        # A judged record's score must owe nothing to its own label.
+        nudges[known] = 0
+        odds, grounds = odds + nudges, "Markings, cue words and likeness to what is sensitive"
+    uses = Counter(chain(*coded.values()))
+    return Scores(
+        expit(odds),
+        flagged,
+        [max(uses, key=uses.__getitem__, default=None)] * len(odds),
+        f"{grounds}: learning needs two of each kind, and there are {tally}.",
+        Explainer(),
+    )

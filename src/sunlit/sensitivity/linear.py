@@ -1,0 +1,121 @@
+"""The linear models that classifiers are made of."""
+
+from dataclasses import dataclass
+from warnings import catch_warnings
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit, log_expit
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from sunlit.sensitivity.validation import Flags, Margins
+
+Table = NDArray[np.floating]
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """w·x + b."""
+
+    weights: NDArray[np.float64]
+    bias: float
+
+    def __call__(self, rows: Table | csr_array) -> Margins:
+        return np.asarray(rows @ self.weights + self.bias)
+
+
+@dataclass(frozen=True, slots=True)
+class TermLine:
+    """A line over TF-IDF vectors."""
+
+    idf: NDArray[np.float64]
+    line: Line
+
+    def __call__(self, counts: csr_array) -> Margins:
+        return self.line(tf_idf(counts, self.idf))
+
+
+def idf_of(counts: csr_array) -> NDArray[np.float64]:
+    """ln((1 + N) / (1 + df)) + 1, and zero for a term that no record has."""
+    frequency = np.bincount(counts.indices, minlength=counts.shape[1])
+    by_frequency = np.log((1 + counts.shape[0]) / np.arange(1, counts.shape[0] + 2)) + 1
+    by_frequency[0] = 0
+    return np.asarray(by_frequency[frequency])
+
+
+def tf_idf(counts: csr_array, idf: NDArray[np.float64]) -> csr_array:
+    """tf × idf, at unit length."""
+    weighted = counts.data * idf[counts.indices]
+    squares = csr_array((weighted**2, counts.indices, counts.indptr), counts.shape)
+    weighted /= np.repeat(np.sqrt(squares.sum(axis=1)).clip(1e-9), np.diff(counts.indptr))
+    return csr_array((weighted, counts.indices, counts.indptr), counts.shape)
+
+
+def term_svm(counts: csr_array, sensitive: Flags, cost: float, seed: int) -> TermLine:
+    idf = idf_of(counts)
+    return TermLine(idf, _svm(tf_idf(counts, idf), sensitive, cost, seed, dual=True))
+
+
+def sampled_term_svm(counts: csr_array, sensitive: Flags, cost: float, seed: int) -> TermLine:
+    sample = balanced_sample(sensitive, seed)
+    return term_svm(counts[sample], sensitive[sample], cost, seed)
+
+
+def balanced_sample(sensitive: Flags, seed: int) -> NDArray[np.intp]:
+    """The rows of the smaller class, and as many of the larger."""
+    classes = [np.flatnonzero(sensitive), np.flatnonzero(~sensitive)]
+    random, size = np.random.default_rng(seed), min(map(len, classes))
+    return np.concatenate([random.choice(rows, size, replace=False) for rows in classes])
+
+
+def dense_svm(rows: Table, sensitive: Flags, cost: float, seed: int) -> Line:
+    """On columns of equal variance, in rows of about unit length, so that one C suits any view."""
+    centre, spread = rows.mean(axis=0), rows.std(axis=0)
+    varies = spread > 1e-4 * abs(centre)
+    scale = np.where(varies, spread * np.sqrt(varies.sum()), np.inf)
+    # Newton's method needs no more steps for a large C, and coordinate descent does.
+    line = _svm((rows - centre) / scale, sensitive, cost, seed, dual=cost <= 1)
+    return Line(line.weights / scale, line.bias - float(line.weights / scale @ centre))
+
+
+def _svm(rows: Table | csr_array, sensitive: Flags, cost: float, seed: int, *, dual: bool) -> Line:
+    svm = LinearSVC(
+        C=cost, dual=dual, tol=0.01 if dual else 1e-4, class_weight="balanced", random_state=seed
+    )
+    # Equal records with unequal labels slow the last digits, which change no ranking.
+    with catch_warnings(action="ignore", category=ConvergenceWarning):
+        svm.fit(rows, sensitive)
+    return Line(svm.coef_[0], float(svm.intercept_[0]))
+
+
+def stacker(scores: Table, sensitive: Flags, cost: float) -> Line:
+    """The paper's meta-classifier: logistic regression on each member's normalised score."""
+    norms = np.sqrt((scores**2).mean(axis=0)).clip(1e-9)
+    # The solver stops on the gradient, which starts out tiny when C is.
+    model = LogisticRegression(C=cost, class_weight="balanced", solver="newton-cholesky", tol=1e-8)
+    model.fit(scores / norms, sensitive)
+    return Line(model.coef_[0] / norms, float(model.intercept_[0]))
+
+
+def blend(scores: Table, sensitive: Flags, cost: float, expected: Table, floor: Table) -> Line:
+    """The log-odds of being sensitive: argmin C × log loss + ½‖w − expected‖², with w ≥ floor.
+
+    Targets are smoothed by one label each way, as in Platt (1999), so few labels never give
+    certainty. The floor keeps chance in a small sample from turning the order upside down.
+    """
+    yes, no = sensitive.sum(), (~sensitive).sum()
+    targets = np.where(sensitive, (yes + 1) / (yes + 2), 1 / (no + 2))
+
+    def loss(line: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        odds, drift = scores @ line[1:] + line[0], line[1:] - expected
+        errors = cost * (expit(odds) - targets)
+        fit = targets @ log_expit(odds) + (1 - targets) @ log_expit(-odds)
+        return drift @ drift / 2 - cost * fit, np.append(errors.sum(), errors @ scores + drift)
+
+    bounds = [(None, None), *((least, None) for least in floor)]
+    bias, *found = minimize(loss, [0, *expected], jac=True, bounds=bounds).x
+    return Line(np.array(found), float(bias))
