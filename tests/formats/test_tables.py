@@ -55,6 +55,7 @@ def test_a_spreadsheet_reads_the_same(tmp_path):
         ("ref,sensitive\na,perhaps", "line 2: sensitive must be"),
         ("ref,sensitive\n,1", "line 2: the ref is empty"),
         ("ref,sensitive\na,1,spare", "line 2: more cells"),
+        ("ref,sensitive\na,1\nTotal", "line 3: the row ends before its 'sensitive'"),
         ("ref,sensitive,Ref\na,1,b", "two columns named 'ref'"),
         ("ref,sensitive,at\na,1,01/02/2024", "line 2: .* day or month first"),
         ("ref,sensitive,at\na,1,whenever", "line 2: at is not a date"),
@@ -78,6 +79,8 @@ def test_a_row_keeps_its_text_whole(saved):
     [
         "Ann, Jr\tknows\tBo\n",
         "Facts\n\nTail;Head;Relation\nBo;Ann, Jr;knows\n",
+        "Ann, Jr\tknows\tBo\t0.9\n",
+        "Subject\tPredicate\tObject\nAnn, Jr\tknows\tBo\n",
         'Facts\n"Ann, Jr",knows,Bo\r\n\r\n"Ann, Jr",knows,Bo\r\n',
     ],
 )
@@ -88,3 +91,16 @@ def test_triples_read_the_same_with_or_without_a_header(saved, text):
 def test_a_short_triple_is_named(saved):
     with pytest.raises(BadInput, match="line 2"):
         read_triples(saved("a\tr\tb\na\tr\n"))
+
+
+def test_numbered_triples_without_a_header_are_ambiguous(saved):
+    with pytest.raises(BadInput, match="row number"):
+        read_triples(saved("1\ta\tr\tb\n2\tb\tr\tc\n"))
+
+
+def test_json_lines_may_have_a_title_but_not_be_a_list(tmp_path):
+    (path := tmp_path / "rows.jsonl").write_text('# Rows\n{"ref": "a", "text": "b"}\n')
+    assert read_rows(path) == [("a", "b")]
+    path.write_text('[{"ref": "a", "text": "b"}]')
+    with pytest.raises(BadInput, match="no list around"):
+        read_rows(path)

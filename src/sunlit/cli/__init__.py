@@ -3,6 +3,8 @@
 Commands import what they call inside their bodies, so that `--help` answers at once.
 """
 
+import io
+import sys
 from importlib import import_module
 from pkgutil import walk_packages
 
@@ -14,4 +16,7 @@ app.registered_commands.sort(key=lambda command: PANELS.index(str(command.rich_h
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A record may hold characters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="sunlit")

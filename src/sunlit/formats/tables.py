@@ -59,7 +59,7 @@ def grids(path: Path) -> Iterator[Grid]:
         text = decode(data)
     except Unreadable:
         raise BadInput(f"{path} is not a table. Save it as CSV, TSV, XLSX or JSON Lines.") from None
-    if text.lstrip().startswith("{"):
+    if text.lstrip().startswith("{") or path.suffix.lower() in {".json", ".jsonl", ".ndjson"}:
         yield _objects(path, text)
     else:
         csv.field_size_limit(2**31 - 1)
@@ -74,6 +74,8 @@ def _rows(path: Path, header: list[str], grid: Grid, needed: Sequence[str]) -> I
         row = Row(path, line, dict(zip(header, cells, strict=False)))
         if any(map(str.strip, cells[len(header) :])):
             raise row.fault("more cells than the header has. Quote any that holds the separator.")
+        if absent := [column for column in needed if column not in row.cells]:
+            raise row.fault(f"the row ends before its {absent[0]!r} cell.")
         # Joined exports repeat their header.
         if any(column_name(row[column][:40]) != column for column in needed):
             yield row
@@ -94,11 +96,15 @@ def _separated(text: str, separator: str) -> Grid:
 def _objects(path: Path, text: str) -> Grid:
     objects = []
     for line, source in enumerate(re.split("\r\n?|\n", text), start=1):
-        if source.strip():
+        is_title = not objects and not source.lstrip().startswith(("{", "["))
+        if source.strip() and not is_title:
             try:
                 objects.append((line, {column_name(k): v for k, v in json.loads(source).items()}))
             except (ValueError, AttributeError):
-                raise BadInput(f"{path}, line {line}: not one whole JSON object.") from None
+                raise BadInput(
+                    f"{path}, line {line}: not one whole JSON object. JSON Lines has one object "
+                    "on each line, with no list around them."
+                ) from None
     header = list(dict.fromkeys(key for _, fields in objects for key in fields))
     return [
         (0, header),

@@ -5,8 +5,12 @@ from pathlib import Path
 
 from sunlit.errors import BadInput, NotFound
 from sunlit.formats.items import one_line
-from sunlit.formats.tables import LONGEST_TITLE, column_name, grids, read_table
+from sunlit.formats.tables import LONGEST_TITLE, Grid, column_name, grids, read_table
 from sunlit.records import Triple
+
+_HEADERS = (Triple._fields, ("subject", "predicate", "object"), ("subject", "relation", "object"))
+
+Lines = list[tuple[int, list[str]]]
 
 
 def read_triples(path: Path) -> list[Triple]:
@@ -14,15 +18,12 @@ def read_triples(path: Path) -> list[Triple]:
     if not path.is_file():
         raise NotFound(f"There is no file at {path}.")
     tops = [[cells for _, cells in islice(grid, LONGEST_TITLE)] for grid in grids(path)]
-    if any(set(Triple._fields) <= set(map(column_name, row)) for top in tops for row in top):
-        named = read_table(path, Triple._fields)
-        rows = [(row.line, [row[field] for field in Triple._fields]) for row in named]
+    names = [set(map(column_name, row)) for top in tops for row in top]
+    if header := next((each for each in _HEADERS if any(map(set(each).issubset, names))), None):
+        rows = [(row.line, [row[name] for name in header]) for row in read_table(path, header)]
     else:
-        threes = [sum(sum(map(bool, row)) == 3 for row in top) for top in tops]
-        grid = next(islice(grids(path), threes.index(max(threes)), None))
-        rows = [(line, [cell for cell in cells if cell.strip()]) for line, cells in grid]
-        first = next((place for place, (_, cells) in enumerate(rows) if len(cells) > 1), 0)
-        rows = [(line, cells) for line, cells in rows[first:] if cells]
+        fits = [sum(sum(map(bool, row)) >= 3 for row in top) for top in tops]
+        rows = _unheaded(path, next(islice(grids(path), fits.index(max(fits)), None)))
     for line, cells in rows:
         if len(cells) != 3 or not all(cells):
             raise BadInput(
@@ -31,3 +32,18 @@ def read_triples(path: Path) -> list[Triple]:
     if not rows:
         raise BadInput(f"{path} holds no triples.")
     return list(dict.fromkeys(Triple(*map(one_line, cells)) for _, cells in rows))
+
+
+def _unheaded(path: Path, grid: Grid) -> Lines:
+    """The rows below any title. Columns past the third are dropped if every row has them."""
+    rows = [(line, [cell for cell in cells if cell.strip()]) for line, cells in grid]
+    first = next((place for place, (_, cells) in enumerate(rows) if len(cells) > 1), 0)
+    rows = [(line, cells) for line, cells in rows[first:] if cells]
+    if len({len(cells) for _, cells in rows}) != 1 or len(rows[0][1]) <= 3:
+        return rows
+    if all(cells[0].strip().isdigit() for _, cells in rows):
+        raise BadInput(
+            f"{path} has more than three columns, and the first may be a row number. "
+            "Add a header that names head, relation and tail."
+        )
+    return [(line, cells[:3]) for line, cells in rows]

@@ -53,6 +53,7 @@ class Workspace(Case):
     ingest = ingesting.ingest
     label = labelling.label
     assess = assessing.assess
+    explain = assessing.explain
     extractor = analysing.extractor
     queue = queueing.queue
     forecast = forecasting.forecast
