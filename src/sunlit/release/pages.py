@@ -46,6 +46,12 @@ class Cover(NamedTuple):
     fitted: bool
     """True if it was fitted to characters, and false if a person drew it."""
 
+    def holds(self, other: "Cover") -> bool:
+        """Whether the middle of `other` lies in it."""
+        _, left, top, right, bottom = other.box
+        across = self.box.left <= (left + right) / 2 <= self.box.right
+        return across and self.box.top <= (top + bottom) / 2 <= self.box.bottom
+
 
 @dataclass(frozen=True, slots=True)
 class Leaf:
@@ -80,14 +86,21 @@ def _burn(page: pypdfium2.PdfPage, leaf: Leaf, see_through: bool) -> Canvas:
     pixels = _render(page, _DOTS_PER_POINT)
     page.close()
     rows, columns, _ = pixels.shape
+    drawn = [cover for cover in leaf.covers if not cover.fitted]
+    # The lines under a drawn box have no labels, which would show how the text ran.
+    covers = [
+        Cover(cover.box, (), False) if cover.fitted and any(d.holds(cover) for d in drawn) else cover
+        for cover in leaf.covers
+    ]
     # All are placed before any is painted, since one would look like ink to the next.
-    areas = [_area(cover, pixels[..., 1]) for cover in leaf.covers]
+    areas = [_area(cover, pixels[..., 1]) for cover in covers]
     canvas = Canvas(max(width, _NARROWEST), height)
-    for cover, area in zip(leaf.covers, areas, strict=True):
+    for cover, area in zip(covers, areas, strict=True):
         patch = pixels[int(area.top) : int(area.bottom), int(area.left) : int(area.right), :3]
         patch[:] = np.minimum(patch, np.multiply(TINT, 255)) if see_through else 0
-        placed = _scaled(area, width / columns, height / rows)
-        canvas.drawings += _label(", ".join(cover.labels), placed, see_through)
+        if cover.labels:
+            placed = _scaled(area, width / columns, height / rows)
+            canvas.drawings += _label(", ".join(cover.labels), placed, see_through)
     if pixels[-ceil(FOOT * rows / height) :, :, 1].min() < _PAPER:
         canvas.height += FOOT
     canvas.picture = _picture(pixels, (width, height))
@@ -132,8 +145,13 @@ def _area(cover: Cover, grey: Pixels) -> Rectangle:
 
 def _past_ink(inked: NDArray[np.bool_], low: int, high: int, most: int) -> tuple[int, int]:
     """Take in the rest of a letter that an edge cuts: a scan's text layer is never exact."""
-    before, after = inked[: low + 1][::-1][: most + 1], inked[high - 1 :][: most + 1]
-    return low - max(_leading(before) - 1, 0), high + max(_leading(after) - 1, 0)
+
+    def reach(outward: NDArray[np.bool_]) -> int:
+        # Ink that runs on beyond that is a neighbour's, or a rule.
+        run = _leading(outward[: most + 2])
+        return max(run - 1, 0) if run <= most + 1 else min(most // 3, len(outward) - 1)
+
+    return low - reach(inked[: low + 1][::-1]), high + reach(inked[high - 1 :])
 
 
 def _rounded_up(inked: NDArray[np.bool_], low: int, high: int, step: int) -> tuple[int, int]:

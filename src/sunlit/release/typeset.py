@@ -16,7 +16,7 @@ _SIZE, _LEADING = 9.5, 13.5
 _SCALE = _SIZE / fonts.EM
 _MEASURE = int((WIDTH - 2 * MARGIN) / _SCALE)
 _LINES = int((HEIGHT - 2 * MARGIN) / _LEADING)
-_HEADER_INDENT = 5 * fonts.EM
+_HEADER_INDENT = _TAB_STOP = 5 * fonts.EM
 _RULE: Colour = (0.75, 0.75, 0.75)
 
 _HEADER_LABEL = re.compile(r"\w{1,7}: ")
@@ -104,13 +104,23 @@ def _lines(runs: Iterable[Run], headed: bool) -> Iterator[_Line]:
 def _paragraphs(runs: Iterable[Run]) -> Iterator[list[Run]]:
     paragraph: list[Run] = []
     for run in runs:
-        for row, text in enumerate(unicodedata.normalize("NFC", run.text).expandtabs().split("\n")):
+        for row, text in enumerate(unicodedata.normalize("NFC", run.text).split("\n")):
             if row:
                 yield paragraph
                 paragraph = []
             if text:
-                paragraph.append(Run(text, run.style))
+                paragraph.append(Run(_tabulated(text), run.style))
     yield paragraph
+
+
+def _tabulated(text: str) -> str:
+    """Spaces up to each tab stop, so that columns line up."""
+    *cells, last = text.split("\t")
+    padded, space = [], fonts.width(" ")
+    for cell in cells:
+        short = _TAB_STOP - (fonts.width(cell) + space) % _TAB_STOP
+        padded.append(cell + " " * (1 + round(short / space)))
+    return "".join(padded) + last
 
 
 def _wrapped(paragraph: list[Run], measure: int) -> Iterator[list[Run]]:
