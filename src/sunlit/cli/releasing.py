@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from sunlit.cli.app import Actor, CaseArgument, Json, command, opened
+from sunlit.cli.app import Actor, CaseArgument, ClusterOption, Json, command, opened
 from sunlit.cli.deciding import Codes, Reason
 from sunlit.cli.output import SCREENFUL, next_step, print_json, say, table
 from sunlit.errors import BLOCKED
@@ -96,11 +96,12 @@ def release(
         str | None,
         typer.Option(metavar="PREFIX", help="By default, that of the last release."),
     ] = None,
+    cluster: ClusterOption = None,
     actor: Actor = None,
     json: Json = False,
 ) -> None:
     """Build a release, verify it, and only then put it in place."""
-    with opened(case, actor) as workspace:
+    with opened(case, actor, cluster) as workspace:
         result = workspace.release(
             out, schedule_date=schedule_date and schedule_date.date(), bates_prefix=bates_prefix
         )
@@ -111,8 +112,9 @@ def release(
         table(["Id", "Kind", "Why"], ((b.id, b.kind, b.reason) for b in result.blocked), SCREENFUL)
         next_step("read and settle them", "conflicts", case)
     else:
+        facts = f" and {count(result.facts, 'fact')}," if result.facts else ""
         say(
-            f"Released {count(result.released, 'record')} and withheld {result.withheld:,}; "
+            f"Released {count(result.released, 'record')}{facts} and withheld {result.withheld:,}; "
             f"{result.undecided:,} undecided stayed out."
         )
         say("Every public file was read back, and holds the approved text and nothing else.")

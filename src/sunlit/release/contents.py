@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sunlit.records import Entry, Scheme, Triple
 from sunlit.release.documents import Source
+from sunlit.workers import Spread, spread
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +24,5 @@ class Contents:
     reports: Mapping[str, bytes] = field(default_factory=dict)
     """Further files for `internal`, by name."""
     schedule_date: date | None = None
+    spread: Spread = spread
+    """Where the pages are made."""

@@ -12,7 +12,6 @@ from sunlit.release.copies import applied, public_number
 from sunlit.release.folders import private_folder
 from sunlit.release.listings import Listed
 from sunlit.wording import count
-from sunlit.workers import spread
 
 _VAUGHN = (
     *("Pages", "Record", "Date", "Type", "Description", "Withheld", "Exemption"),
@@ -34,7 +33,7 @@ def write(folder: Path, contents: Contents, listed: Mapping[int, Listed]) -> Non
     (marked := folder / "marked-up").mkdir()
     redacted = (entry for entry in contents.entries if entry.opened and applied(entry))
     jobs = ((entry, contents.sources.get(entry.version)) for entry in redacted)
-    list(spread(partial(_mark_up, marked, contents.scheme), jobs))
+    list(contents.spread(partial(_mark_up, marked, contents.scheme), jobs, into=marked))
 
 
 def _mark_up(folder: Path, scheme: Scheme, job: tuple[Entry, documents.Source | None]) -> None:

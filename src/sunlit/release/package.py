@@ -20,7 +20,7 @@ from sunlit.release.folders import digest_of
 from sunlit.release.listings import Listed, Listing, released_listing, withheld_listing
 from sunlit.release.pages import Leaf
 from sunlit.release.verify import Approved, Expected
-from sunlit.workers import batched, spread
+from sunlit.workers import batched
 
 _LONG = 4 * PAGES_AT_ONCE
 """A record with more pages of its own is shared among the cores."""
@@ -53,7 +53,7 @@ def plan(contents: Contents, prefix: str, issued: Mapping[str, bates.Issue]) -> 
         families[entry.number] = families.get(entry.parent, entry.number)
     decided = [entry for entry in contents.entries if entry.decision]
     drafts, counted = tee(_drafts(decided, contents))
-    page_counts = spread(documents.pages_of, (copy for _, copy, _ in counted))
+    page_counts = contents.spread(documents.pages_of, (copy for _, copy, _ in counted))
     listings, claims = {}, []
     for (entry, copy, listing), pages in zip(drafts, page_counts, strict=True):
         looks = entry.version, entry.shown(), [each.box for each in entry.deletions if each.box]
@@ -130,7 +130,7 @@ def _records(
     folder: Path, contents: Contents, planned: Plan, advance: Callable[[int], None]
 ) -> Iterator[_Written]:
     def sharing(burn: Burner, batches: Iterable[list[Leaf]]) -> Iterator[list[Canvas]]:
-        for canvases in spread(burn, batches):
+        for canvases in contents.spread(burn, batches):
             yield canvases
             advance(len(canvases))
 
@@ -139,7 +139,8 @@ def _records(
     for entry in contents.entries:
         if entry.decision:
             (long if entry.opened and len(entry.record.pages) > _LONG else short).append(entry)
-    for written in spread(partial(_write_record, folder), _jobs(short, contents, planned)):
+    jobs = _jobs(short, contents, planned)
+    for written in contents.spread(partial(_write_record, folder), jobs, into=folder):
         yield written
         advance(written.pages)
     for job in _jobs(long, contents, planned):

@@ -89,7 +89,9 @@ def _burn(page: pypdfium2.PdfPage, leaf: Leaf, see_through: bool) -> Canvas:
     drawn = [cover for cover in leaf.covers if not cover.fitted]
     # The lines under a drawn box have no labels, which would show how the text ran.
     covers = [
-        Cover(cover.box, (), False) if cover.fitted and any(d.holds(cover) for d in drawn) else cover
+        Cover(cover.box, (), False)
+        if cover.fitted and any(d.holds(cover) for d in drawn)
+        else cover
         for cover in leaf.covers
     ]
     # All are placed before any is painted, since one would look like ink to the next.

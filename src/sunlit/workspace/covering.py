@@ -12,6 +12,25 @@ from sunlit.workspace.previewing import source_of
 from sunlit.workspace.redacting import Codes, Redacted, required_codes
 from sunlit.workspace.tables import deletions, redactions
 
+_WHOLE = 0, 0, 1, 1
+
+
+def cover(
+    case: Case,
+    ref: str,
+    pages: int | Iterable[int],
+    code: Codes,
+    *,
+    box: tuple[float, float, float, float] | None = None,
+    reason: str = "",
+) -> Redacted:
+    """Withhold whole pages, counted from 1 as they are printed, or only a `box` on each.
+
+    A box is its left, top, right and bottom, in fractions of the page from the top left.
+    """
+    chosen = [pages] if isinstance(pages, int) else sorted(set(pages))
+    return _redact(case, ref, [Box(page - 1, *(box or _WHOLE)) for page in chosen], code, reason)
+
 
 def redact_box(case: Case, ref: str, box: Box, code: Codes, *, reason: str = "") -> Redacted:
     """Withhold an area of a page, and the text that stands in it."""
@@ -22,7 +41,7 @@ def redact_pages(
     case: Case, ref: str, pages: Iterable[int], code: Codes, *, reason: str = ""
 ) -> Redacted:
     """Withhold whole pages, counted from 0."""
-    return _redact(case, ref, [Box(page, 0, 0, 1, 1) for page in sorted(set(pages))], code, reason)
+    return _redact(case, ref, [Box(page, *_WHOLE) for page in sorted(set(pages))], code, reason)
 
 
 def cover_again(case: Case, change: Change, refs: Sequence[str]) -> None:

@@ -15,12 +15,13 @@ from sunlit.release.blockers import Blocker
 from sunlit.workspace.case import Case, PathLike, Role
 from sunlit.workspace.previewing import sources_of
 from sunlit.workspace.production_tables import bates_ranges, productions
-from sunlit.workspace.proposal import Proposal, propose
+from sunlit.workspace.proposal import propose
 from sunlit.workspace.settling import unsettled
 from sunlit.workspace.tables import acceptances, events, publications, released, releases
 
 if TYPE_CHECKING:
     from sunlit.release.contents import Contents
+    from sunlit.workspace.mosaic_gate import Contribution
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,9 @@ class Released:
     blocked: tuple[Blocker, ...] = ()
     folder: Path | None = None
     notes: tuple[str, ...] = ()
-    """What the archive's metadata lacks or assumes."""
+    """The mosaic check's warnings, and what the archive's metadata lacks or assumes."""
+    facts: int = 0
+    """How many triples went out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,7 @@ def release(
     the closures. `bates_prefix` is by default that of the last release.
     """
     from sunlit.release.contents import Contents
+    from sunlit.workspace.mosaic_gate import contribution
 
     case.require(Role.APPROVER)
     scheme, folder = case.scheme, Path(out).absolute()
@@ -73,19 +77,24 @@ def release(
                 # This result often ends up in a log, so it quotes nothing.
                 return Released(0, 0, undecided, tuple(replace(b, passage="") for b in blocked))
             paged = [entry for entry in entries if entry.opened and entry.record.pages]
+            mosaic = contribution(proposal)
             contents = Contents(
                 entries,
                 scheme,
                 case.originals.path,
                 sources_of(case, connection, paged),
-                reports=_reports(proposal),
-                schedule_date=schedule_date,
+                mosaic.facts,
+                {"accepted.csv": sheets.as_csv(_accepted(connection)), **mosaic.reports},
+                schedule_date,
+                case.spread,
             )
         _require_intact(case, contents)
         with folders.staged(folder) as staging:
-            notes = _build(case, staging, contents, prefix)
+            notes = _build(case, staging, contents, mosaic, prefix)
     opened, withheld = sum(e.opened for e in entries), sum(e.withheld for e in entries)
-    return Released(opened, withheld, undecided, folder=folder, notes=tuple(notes))
+    return Released(
+        opened, withheld, undecided, (), folder, (*mosaic.warnings, *notes), len(contents.facts)
+    )
 
 
 def publish(case: Case, out: PathLike) -> Published:
@@ -115,7 +124,9 @@ def _require_intact(case: Case, contents: "Contents") -> None:
             )
 
 
-def _build(case: Case, staging: Path, contents: "Contents", prefix: str | None) -> list[str]:
+def _build(
+    case: Case, staging: Path, contents: "Contents", mosaic: "Contribution", prefix: str | None
+) -> list[str]:
     from sunlit.release import archive, internal, manifest, package
 
     with case.reading() as connection:
@@ -139,12 +150,9 @@ def _build(case: Case, staging: Path, contents: "Contents", prefix: str | None) 
         change.add(bates_ranges, ({"content": k, **v._asdict()} for k, v in plan.fresh.items()))
         shown = ({"record": e.number, "version": e.version, "shown": e.shown()} for e in opened)
         change.add(released, ({"release": number, **row} for row in shown))
+        mosaic.record(change, number)
         change.detail = {"release": number, "released": len(opened), "fingerprint": fingerprint}
     return notes
-
-
-def _reports(proposal: Proposal) -> dict[str, bytes]:
-    return {"accepted.csv": sheets.as_csv(_accepted(proposal.connection))}
 
 
 def _accepted(connection: Connection) -> sheets.Table:
