@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import contextmanager
 from pathlib import Path
+from ssl import SSLContext, SSLError
 from tempfile import TemporaryDirectory
 from threading import Lock
 from time import monotonic
@@ -111,17 +112,10 @@ def _connect(address: Address, security: "Security | None") -> Any:
             "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, …__TLS__CLIENT__CERT and …__TLS__CLIENT__KEY."
         )
     try:
-        security.get_connection_args("client")
+        context = security.get_connection_args("client")["ssl_context"]
     except OSError as error:
         raise BadInput(f"The TLS certificates cannot be loaded: {error.strerror}.") from None
-    try:
-        # Dask would go on trying until its time was up, and then not say why it had failed.
-        socket.create_connection((address.host, address.port), CONNECT_SECONDS).close()
-    except OSError as error:
-        raise StorageError(
-            f"No scheduler answers at {address}: {error.strerror or error}. Check the address, and "
-            "that `dask scheduler` is running there."
-        ) from None
+    _knock(address, context if address.scheme == "tls" else None)
     # Its advice is to let workers read the files themselves, which they cannot.
     warnings.filterwarnings("ignore", "Sending large graph", UserWarning)
     try:
@@ -129,10 +123,29 @@ def _connect(address: Address, security: "Security | None") -> Any:
             str(address), timeout=CONNECT_SECONDS, security=security, set_as_default=False
         )
     except (OSError, RuntimeError):
+        raise _turned_away(address) from None
+
+
+def _knock(address: Address, context: SSLContext | None) -> None:
+    """Dask would go on trying until its time was up, and then not say why it had failed."""
+    try:
+        with socket.create_connection((address.host, address.port), CONNECT_SECONDS) as line:
+            if context:
+                context.wrap_socket(line).close()
+    except (SSLError, ConnectionResetError):
+        raise _turned_away(address) from None
+    except OSError as error:
         raise StorageError(
-            f"{address} did not accept the connection. Check that it is a Dask scheduler, that "
-            "both ends use TLS or neither does, and that one authority signed all certificates."
+            f"No scheduler answers at {address}: {error.strerror or error}. Check the address, and "
+            "that `dask scheduler` is running there."
         ) from None
+
+
+def _turned_away(address: Address) -> StorageError:
+    return StorageError(
+        f"{address} did not accept the connection. Check that it is a Dask scheduler, that both "
+        "ends use TLS or neither does, and that one authority signed all the certificates."
+    )
 
 
 class _Returned(NamedTuple):
