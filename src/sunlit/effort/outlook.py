@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _MILESTONES = (0.1, 0.25, 0.5, 0.75)
 _POINTS = 61
+_USUAL = "chronological"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +96,9 @@ class Outlook:
                 "; ".join(f"{name}: {order.summary}" for name, order in ORDERS.items()) + ".",
                 "Only openness keeps families together, puts deadlines first, and picks one "
                 f"family in {RANDOM_EVERY} at random so that hard records are not put off for "
-                "ever. Each of these costs it a few openings.",
+                "ever. Each of these costs it a few openings. Most of each range is doubt about "
+                "the team's pace, which moves all the orders together and shrinks as reviews are "
+                "timed.",
                 Heading("What this rests on"),
                 f"Sensitivity: {self.basis}",
                 f"Times: {self.time_basis}",
@@ -118,6 +121,8 @@ class Outlook:
             f"{now.opened.expected:,.0f} in full. The whole backlog needs "
             f"{everything.hours.shown_hours()} hours."
         )
+        if (gain := now.opened.expected - self.orders[_USUAL].opened.expected) >= 1:
+            yield f"That opens about {gain:,.0f} more than taking the oldest first would."
         rows = [
             ["Hours", f"{self.hours:,g}", everything.hours.shown_hours()],
             ["Records reviewed", now.reviewed.shown(), f"{self.undecided:,}"],

@@ -44,14 +44,25 @@ class Foresight:
         return cls(texts, Traits(words, sensitivity, texts.style()))
 
     def linear(
-        self, train: Timings, test: Timings, *, oracle: bool, groups: tuple[str, ...] = GROUPS
+        self,
+        train: Timings,
+        test: Timings,
+        *,
+        oracle: bool,
+        groups: tuple[str, ...] = GROUPS,
+        in_logs: bool = False,
     ) -> NDArray[np.float64]:
-        """The paper's predictions of NDT, given the true label or else the classifier's."""
+        """The paper's predictions of NDT, given the true label or else the classifier's.
+
+        With `in_logs`, the line is fitted to log NDT, which the paper does not do.
+        """
 
         def rows(timings: Timings) -> NDArray[np.float64]:
             label = timings.sensitive if oracle else self.traits.sensitivity[timings.record]
             return features(self.texts, timings.record, timings.earlier, label, groups)
 
+        if in_logs:
+            return np.exp(LinearTime(rows(train), np.log(train.ndt()))(rows(test)))
         return LinearTime(rows(train), train.ndt())(rows(test))
 
 

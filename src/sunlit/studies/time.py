@@ -90,6 +90,8 @@ class TimeStudy:
                 "as does the default.",
                 Heading("With records held out"),
                 _fits("Predictions of log NDT for records not seen in training", self.log_ndt, 3),
+                "The paper's model aims at the mean in seconds, which handicaps it here, so "
+                "all-log fits the same ten features, true label included, to log NDT.",
                 f"The default's {LEVEL:.0%} interval holds {self.coverage:.1%} of these times.",
             ],
         )
@@ -183,7 +185,8 @@ def _cross_validated(
     collection: Collection, known: Foresight, timings: Timings, seed: int
 ) -> tuple[dict[str, Fit], float]:
     actual, covered = np.zeros(len(timings)), 0
-    sizes = {"default": 0, "all": _size(GROUPS), "all-predicted": _size(GROUPS), "constant": 0}
+    papers = dict.fromkeys(["all", "all-predicted", "all-log"], _size(GROUPS))
+    sizes = {"default": 0, **papers, "constant": 0}
     predicted = {name: np.zeros(len(timings)) for name in sizes}
     for rows in held_out(collection, timings, seed):
         train, test = timings[~rows], timings[rows]
@@ -193,6 +196,7 @@ def _cross_validated(
         predicted["default"][rows] = _default(pace, known, train, test)
         predicted["all"][rows] = known.linear(train, test, oracle=True)
         predicted["all-predicted"][rows] = known.linear(train, test, oracle=False)
+        predicted["all-log"][rows] = known.linear(train, test, oracle=True, in_logs=True)
         predicted["constant"][rows] = np.exp(np.log(train.seconds).mean())
         low, high = pace.interval(test, known.traits)
         covered += int(np.sum((low <= test.seconds) & (test.seconds <= high)))
