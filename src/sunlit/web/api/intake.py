@@ -16,6 +16,7 @@ from sunlit.web.api.routing import Done, section
 from sunlit.web.asking import Asked
 from sunlit.web.visits import Visit, Visitor
 from sunlit.workspace import Role, Workspace
+from sunlit.workspace.facts import Facts
 from sunlit.workspace.labelling import Labelled
 from sunlit.workspace.receiving import Ingested
 
@@ -78,6 +79,13 @@ def label(visit: Visit, asked: Batch) -> Labelled:
     """Import earlier judgements from a batch's one table."""
     with _taken(visit, asked) as folder:
         return visit.run(Workspace.label, _only_file(folder))
+
+
+@router.post("/facts")
+def add_facts(visit: Visit, asked: Triples) -> Facts:
+    """Add the triples in a batch's one file."""
+    with _taken(visit, asked) as folder:
+        return visit.run(Workspace.facts, _only_file(folder), public=asked.public)
 
 
 @contextmanager

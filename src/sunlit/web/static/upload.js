@@ -37,9 +37,9 @@ async function send(batch) {
   await Promise.all(Array.from({ length: AT_ONCE }, sender));
 }
 
-function account({ received, readable, duplicate, unreadable, labelled, sensitive, added, known }) {
+function account({ received, readable, duplicate, unreadable, labelled, sensitive, changed }) {
   if (labelled !== undefined) return `Labelled ${count(labelled, "record")}, ${sensitive} of them sensitive.`;
-  if (added !== undefined) return `Added ${count(added, "fact")}; ${known} were here already.`;
+  if (changed !== undefined) return `Added or changed ${count(changed, "fact")}.`;
   if (!received) return "Nothing new: all of that had been received before.";
   return `Received ${count(received, "item")}: ${readable} readable, ${duplicate} duplicate and ${unreadable.length} unreadable.`;
 }

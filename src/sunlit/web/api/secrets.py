@@ -1,0 +1,59 @@
+"""Secrets, and the mosaic check."""
+
+from sunlit.web.api.routing import section
+from sunlit.web.asking import Asked, Codes
+from sunlit.web.visits import Visit
+from sunlit.workspace import Workspace
+from sunlit.workspace.mosaicing import Mosaic
+from sunlit.workspace.secrets import Secrets, SecretsAdded
+
+router = section("Mosaic")
+
+
+class NewSecret(Asked):
+    """Either a triple, or a question and its answer."""
+
+    triple: tuple[str, str, str] | None = None
+    question: str | None = None
+    answer: str | None = None
+
+
+class Chosen(Asked):
+    ids: list[str]
+
+
+class Cutting(Chosen):
+    code: Codes = ""
+
+
+@router.get("/secrets")
+def list_secrets(visit: Visit) -> Secrets:
+    return visit.ask(Workspace.secrets)
+
+
+@router.post("/secrets")
+def add_secret(visit: Visit, asked: NewSecret) -> SecretsAdded:
+    return visit.workspace.add_secret(**asked.model_dump())
+
+
+@router.post("/secrets/confirm")
+def confirm_secrets(visit: Visit, asked: Chosen) -> SecretsAdded:
+    """Adopt secrets that Sunlit derived, so that they block a release rather than warn."""
+    return visit.run(Workspace.confirm_secrets, *asked.ids)
+
+
+@router.post("/secrets/remove")
+def remove_secrets(visit: Visit, asked: Chosen) -> Secrets:
+    return visit.run(Workspace.remove_secrets, *asked.ids)
+
+
+@router.get("/mosaic")
+def mosaic(visit: Visit) -> Mosaic:
+    """Measure each secret, and propose cuts."""
+    return visit.ask(Workspace.mosaic)
+
+
+@router.post("/mosaic/apply")
+def apply_cuts(visit: Visit, asked: Cutting) -> Mosaic:
+    """Turn these secrets' cuts into redactions."""
+    return visit.run(Workspace.mosaic, apply=True, only=asked.ids, code=asked.code)

@@ -1,0 +1,53 @@
+"""Secrets, and how a release would give each away."""
+
+from collections.abc import Sequence
+
+from fastapi import APIRouter, Response
+
+from sunlit.mosaic.findings import Checked, Verdict
+from sunlit.mosaic.picture import picture
+from sunlit.mosaic.report import describe
+from sunlit.records import Place
+from sunlit.web.asking import PageNumber
+from sunlit.web.pages.drawing import leaf, page
+from sunlit.web.visits import Visit
+from sunlit.workspace import Workspace, quoting
+
+router = APIRouter()
+
+_SECRETS = 10
+
+
+@router.get("/mosaic")
+def mosaic(visit: Visit, page_number: PageNumber = 1) -> Response:
+    from sunlit.language.relations import RELATIONS
+
+    scheme = visit.workspace.scheme
+    return page(visit, "mosaic.html", relations=RELATIONS, scheme=scheme, page_number=page_number)
+
+
+@router.get("/parts/secrets")
+def secrets(visit: Visit, page_number: PageNumber = 1) -> Response:
+    checked = visit.ask(Workspace.mosaic).secrets
+    # One that Sunlit derived is worth a person's time only if the release tells on it.
+    listed = [each for each in checked if each.confirmed or each.cut]
+    listed.sort(key=lambda each: (not each.blocks, list(Verdict).index(each.verdict)))
+    shown = leaf(listed, page_number, _SECRETS)
+    blocked = visit.ask(Workspace.conflicts).blocked if any(e.blocks for e in shown.items) else ()
+    places = [cut for each in shown.items for cut in each.cut if isinstance(cut, Place)]
+    return page(
+        visit,
+        "parts/secrets.html",
+        leaf=shown,
+        unlisted=len(checked) - len(listed),
+        describe=describe,
+        pictures=visit.run(_pictures, shown.items) if shown.items else {},
+        quotes=dict(zip(places, quoting.quotes(visit.workspace, places, around=60), strict=True)),
+        # A secret's blocker has an id that starts with the secret's own.
+        blockers={each.id.partition("-")[0]: each for each in blocked},
+    )
+
+
+def _pictures(_: Workspace, checked: Sequence[Checked]) -> dict[str, str]:
+    """In a process of their own, since matplotlib is slow and its settings are global."""
+    return {each.id: figure.uri() for each in checked if (figure := picture(each))}
