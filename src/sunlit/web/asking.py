@@ -1,12 +1,15 @@
 """The shapes of requests. What they mean is for the workspace to check."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Annotated, Any
 
 from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from sunlit.workspace import Workspace
 from sunlit.workspace.browsing import Filter
+from sunlit.workspace.staleness import having_seen
 
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 PageNumber = Annotated[Number, Query(alias="page")]
@@ -23,6 +26,9 @@ class Asked(BaseModel):
 class Edit(Asked):
     seen: Number | None = None
     """The `seen` that came with the record. If it has changed since, the edit is refused."""
+
+    def guarded(self, workspace: Workspace, refs: Iterable[str]) -> Workspace:
+        return workspace if self.seen is None else having_seen(workspace, self.seen, refs)
 
 
 class Listing(Asked):

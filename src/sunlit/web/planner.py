@@ -4,9 +4,11 @@ Handing out the next record only reads a list that was made earlier.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from threading import Event, Lock, Thread
 from time import monotonic
 
+from sunlit.errors import SunlitError
 from sunlit.web.asking import Listing
 from sunlit.web.background import Background
 from sunlit.web.faults import log_fault
@@ -29,12 +31,14 @@ class Planner:
         self._background = background
         self._plans: dict[str, Plan] = {}
         self._lists: dict[str, Sequence[int]] = {}
-        self._first_plan, self._keeping = Lock(), Lock()
+        self._indexed = 0
+        self._first_plan, self._keeping, self._indexing = Lock(), Lock(), Lock()
         self._stopping = Event()
         self.training = False
 
     def start(self) -> None:
         Thread(target=self._keep_up, daemon=True).start()
+        Thread(target=self._warm_up, daemon=True).start()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -80,9 +84,20 @@ class Planner:
                 return lease
         return first_of(self.select(listing)[0])
 
+    @property
+    def indexed(self) -> bool:
+        """Whether a record's relatives can be looked up without waiting."""
+        return self._indexed == worklists.newest_receipt(self._workspace)
+
+    def index(self) -> None:
+        with self._indexing:
+            if not self.indexed:
+                self._indexed = self._background.run(self._workspace, worklists.index_relatives)
+
     def catch_up(self) -> None:
         """Train again if that is due, and bring each order in use up to date."""
         self._replan_all(self._plans or [USUAL_ORDER])
+        self.index()
         if classifier := worklists.training_due(self._workspace):
             self.training = True
             try:
@@ -90,6 +105,11 @@ class Planner:
             finally:
                 self.training = False
             self._replan_all(self._plans)
+
+    def _warm_up(self) -> None:
+        """Showing a first record loads the models, while the link is still being opened."""
+        with suppress(SunlitError):
+            self._workspace.show(browsing.refs_of(self._workspace, [1]))
 
     def _keep_up(self) -> None:
         """Watches the audit log, and so notices the command line's changes too."""

@@ -1,7 +1,7 @@
 """Who is asking. A route that takes a `Visit` is open to nobody who has not signed in."""
 
 import hmac
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Concatenate, ParamSpec, TypeVar
 
@@ -9,12 +9,10 @@ from fastapi import Depends, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from sunlit.errors import Forbidden, SignedOut
-from sunlit.web.asking import Edit
 from sunlit.web.bench import Workbench
 from sunlit.web.guard import READING_METHODS
 from sunlit.web.site import Site
 from sunlit.workspace import Role, Workspace, sessions
-from sunlit.workspace.staleness import having_seen
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -39,11 +37,6 @@ class Visitor:
     def csrf(self) -> str:
         """Proves that a request comes from a page of this session, without giving the session."""
         return hmac.new(self.secret.encode(), b"csrf", "sha256").hexdigest()
-
-    def editing(self, edit: Edit, refs: Iterable[str]) -> Workspace:
-        if edit.seen is None:
-            return self.workspace
-        return having_seen(self.workspace, edit.seen, refs)
 
     def run(
         self,

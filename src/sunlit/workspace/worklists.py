@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Table, func, select
 
+from sunlit.workspace import relating
 from sunlit.workspace.case import Case
 from sunlit.workspace.lookup import READABLE, UNDER_REVIEW, catalogue
 from sunlit.workspace.queueing import Queue, queue
@@ -30,6 +31,18 @@ def plan(case: Case, order: str, hours: float | None) -> Plan:
         numbers = {row.ref: row.id for row in connection.execute(select(*records.c["ref", "id"]))}
     seconds = {numbers[each.ref]: each.seconds for each in ordered.records}
     return Plan(event, seconds, list(seconds), replace(ordered, records=()))
+
+
+def newest_receipt(case: Case) -> int:
+    with case.reading() as connection:
+        return connection.scalar(select(func.max(receipts.c.id))) or 0
+
+
+def index_relatives(case: Case) -> int:
+    """Find threads and near-duplicates among all records, up to the receipt that this gives."""
+    receipt = newest_receipt(case)
+    relating.catch_up(case)
+    return receipt
 
 
 def training_due(case: Case) -> str | None:

@@ -11,7 +11,7 @@ from sunlit.records import Box, Outcome, Place
 from sunlit.web.api.routing import Done, section
 from sunlit.web.asking import Asked, Codes, Edit, Listing, Number
 from sunlit.web.visits import Visit, Visitor
-from sunlit.workspace import browsing, leases, quoting, relating, suggesting, watching
+from sunlit.workspace import Workspace, browsing, leases, quoting
 from sunlit.workspace.approving import Reviewed
 from sunlit.workspace.deciding import Decided
 from sunlit.workspace.leases import Lease
@@ -113,6 +113,8 @@ class Objection(Selection):
 
 class Watching(Asked):
     terms: list[str]
+    ignore: bool = False
+    """Never suggest them."""
     remove: bool = False
 
 
@@ -130,7 +132,7 @@ def show(visit: Visit, ref: str) -> Seen:
 
 @router.get("/related")
 def related(visit: Visit, ref: str) -> Related:
-    return relating.related(visit.workspace, ref)
+    return visit.workspace.related(ref)
 
 
 @router.get("/preview")
@@ -170,59 +172,59 @@ def matches(visit: Visit, asked: Sought) -> Matches:
 
 @router.post("/redact")
 def redact(visit: Visit, asked: TextRedaction) -> Redacted:
-    return visit.editing(asked, [asked.ref]).redact(
-        asked.ref, asked.text, asked.code, everywhere=asked.everywhere, reason=asked.reason
-    )
+    return visit.run(_redact, asked) if asked.everywhere else _redact(visit.workspace, asked)
 
 
 @router.post("/redact/spans")
 def redact_spans(visit: Visit, asked: SpanRedaction) -> Redacted:
     places = [Place(asked.ref, *span) for span in asked.spans]
-    return visit.editing(asked, [asked.ref]).redact_places(places, asked.code, reason=asked.reason)
+    return asked.guarded(visit.workspace, [asked.ref]).redact_places(
+        places, asked.code, reason=asked.reason
+    )
 
 
 @router.post("/redact/box")
 def redact_box(visit: Visit, asked: BoxRedaction) -> Redacted:
-    workspace = visit.editing(asked, [asked.ref])
+    workspace = asked.guarded(visit.workspace, [asked.ref])
     return workspace.redact_box(asked.ref, asked.box, asked.code, reason=asked.reason)
 
 
 @router.post("/redact/pages")
 def redact_pages(visit: Visit, asked: PageRedaction) -> Redacted:
-    workspace = visit.editing(asked, [asked.ref])
+    workspace = asked.guarded(visit.workspace, [asked.ref])
     return workspace.redact_pages(asked.ref, asked.pages, asked.code, reason=asked.reason)
 
 
 @router.post("/unredact")
 def unredact(visit: Visit, asked: Lifting) -> Reopened:
     where = None if asked.everywhere else asked.ref
-    return visit.editing(asked, [asked.ref]).unredact(asked.redaction, where)
+    return asked.guarded(visit.workspace, [asked.ref]).unredact(asked.redaction, where)
 
 
 @router.post("/include")
 def include(visit: Visit, asked: Inclusion) -> Reopened:
     """Let a hidden part go out with its record, or take that back."""
-    workspace = visit.editing(asked, [asked.ref])
+    workspace = asked.guarded(visit.workspace, [asked.ref])
     return workspace.include(asked.ref, asked.label, included=asked.included)
 
 
 @router.post("/dismiss")
 def dismiss(visit: Visit, asked: Dismissal) -> Dismissed:
     """Turn suggestions down, or take that back."""
-    workspace = visit.editing(asked, [asked.ref])
-    return suggesting.dismiss(workspace, asked.ref, asked.spans, dismissed=asked.dismissed)
+    workspace = asked.guarded(visit.workspace, [asked.ref])
+    return workspace.dismiss(asked.ref, asked.spans, dismissed=asked.dismissed)
 
 
 @router.post("/watch")
 def watch(visit: Visit, asked: Watching) -> WatchList:
-    """Have terms suggested wherever they stand, or no longer."""
-    return watching.watch(visit.workspace, *asked.terms, remove=asked.remove)
+    """Have terms suggested wherever they stand, or never; or take them off either list."""
+    return visit.workspace.watch(*asked.terms, ignore=asked.ignore, remove=asked.remove)
 
 
 @router.post("/decide")
 def decide(visit: Visit, asked: Verdict) -> Decided:
     refs = _selected(visit, asked)
-    return visit.editing(asked, refs).decide(
+    return asked.guarded(visit.workspace, refs).decide(
         asked.outcome,
         refs,
         code=asked.code,
@@ -236,19 +238,25 @@ def decide(visit: Visit, asked: Verdict) -> Decided:
 @router.post("/undecide")
 def undecide(visit: Visit, asked: Selection) -> Decided:
     refs = _selected(visit, asked)
-    return visit.editing(asked, refs).undecide(refs)
+    return asked.guarded(visit.workspace, refs).undecide(refs)
 
 
 @router.post("/approve")
 def approve(visit: Visit, asked: Selection) -> Reviewed:
     refs = _selected(visit, asked)
-    return visit.editing(asked, refs).approve(refs)
+    return asked.guarded(visit.workspace, refs).approve(refs)
 
 
 @router.post("/send-back")
 def send_back(visit: Visit, asked: Objection) -> Reviewed:
     refs = _selected(visit, asked)
-    return visit.editing(asked, refs).send_back(refs, note=asked.note)
+    return asked.guarded(visit.workspace, refs).send_back(refs, note=asked.note)
+
+
+def _redact(workspace: Workspace, asked: TextRedaction) -> Redacted:
+    return asked.guarded(workspace, [asked.ref]).redact(
+        asked.ref, asked.text, asked.code, everywhere=asked.everywhere, reason=asked.reason
+    )
 
 
 def _selected(visit: Visitor, asked: Selection) -> list[str]:

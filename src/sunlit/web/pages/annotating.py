@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sunlit.records import Box, PartKind, Span
 from sunlit.sensitivity.suggestions import KINDS
 from sunlit.web.pages.marking import Mark
-from sunlit.workspace import Workspace, browsing, relating
+from sunlit.workspace import Workspace, browsing
 from sunlit.workspace.browsing import Listed
 from sunlit.workspace.showing import ShownRecord
 from sunlit.workspace.suggesting import suggested_code
@@ -99,7 +99,7 @@ def areas(
 
 def relatives(workspace: Workspace, record: ShownRecord) -> list[tuple[str, int, list[Listed]]]:
     """Each kind of relative that the record has: how many, and the first of them."""
-    related = relating.related(workspace, record.ref)
+    related = workspace.related(record.ref)
     kinds = {
         "Attached to": [record.parent] if record.parent else [],
         "Attachments": record.attachments,

@@ -34,7 +34,9 @@ def secrets(visit: Visit, page_number: PageNumber = 1) -> Response:
     listed.sort(key=lambda each: (not each.blocks, list(Verdict).index(each.verdict)))
     shown = leaf(listed, page_number, _SECRETS)
     blocked = visit.ask(Workspace.conflicts).blocked if any(e.blocks for e in shown.items) else ()
+    links = [link for each in shown.items for chain in each.evidence for link in chain.links]
     places = [cut for each in shown.items for cut in each.cut if isinstance(cut, Place)]
+    places += [link.places[0] for link in links if link.places]
     return page(
         visit,
         "parts/secrets.html",

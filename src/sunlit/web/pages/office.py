@@ -8,7 +8,6 @@ from sunlit.web.visits import Visit
 from sunlit.workspace import Role
 from sunlit.workspace.accounts import ROLES, SHORTEST_PASSWORD, key
 from sunlit.workspace.browsing import describe
-from sunlit.workspace.watching import watch
 
 router = APIRouter()
 
@@ -18,7 +17,7 @@ _EVENTS = 100
 @router.get("/add")
 def add_files(visit: Visit) -> Response:
     visit.workspace.require(Role.APPROVER)
-    return page(visit, "add.html", watched=watch(visit.workspace).terms)
+    return page(visit, "add.html", lists=visit.workspace.watch())
 
 
 @router.get("/audit")

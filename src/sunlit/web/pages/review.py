@@ -62,8 +62,17 @@ def review(visit: Visit, number: Number, asked: Annotated[Placed, Query()]) -> R
         reasons=None,
         made=made,
         offers=offers,
-        relatives=annotating.relatives(workspace, record),
+        relatives=annotating.relatives(workspace, record) if visit.bench.planner.indexed else None,
     )
+
+
+@router.get("/parts/records/{number}/relatives")
+def relatives(visit: Visit, number: Number, asked: Annotated[Onward, Query()]) -> Response:
+    """For a page that was drawn before newly added records had been indexed."""
+    [line] = browsing.describe(visit.workspace, [number])
+    visit.bench.planner.index()
+    found = annotating.relatives(visit.workspace, visit.workspace.show(line.ref).records[0])
+    return page(visit, "parts/relatives.html", relatives=found, listing=asked)
 
 
 @router.get("/parts/records/{number}/preview")
