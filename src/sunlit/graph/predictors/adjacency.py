@@ -56,6 +56,13 @@ class Graph:
         entities, edges[:, ::2] = np.unique(edges[:, ::2], return_inverse=True)
         return self.of(edges, len(entities), self.relations)
 
+    def neighbours(self, node: int, label: int) -> Numbers:
+        """The entities that one present edge with this label leads to."""
+        first, target, labels, edge = self.exits
+        own = labels[first[node] : first[node + 1]]
+        low, high = first[node] + own.searchsorted([label, label + 1])
+        return target[low:high][self.present[edge[low:high]]]
+
     def around(self, nodes: Iterable[int], hops: int) -> Mask:
         """The edges that a walk of so many hops from one of `nodes` can take."""
         reached, taken = np.zeros(self.entities, bool), np.zeros_like(self.present)

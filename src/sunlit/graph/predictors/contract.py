@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ class Training:
     epochs: int | None = None
     """Passes over the graph, where not the model's own number."""
     focus: frozenset[int] = frozenset()
-    """The relations that will be asked about. Only a focused model heeds them."""
+    """The relations that will be asked about. None stands for all."""
     progress: Progress = unwatched
 
 
@@ -63,6 +63,9 @@ class Ablation(NamedTuple):
 
 class Predictor(Protocol):
     """Inductive: it learns about relations alone, and so can score a graph of other entities."""
+
+    FOCUSES: ClassVar[bool]
+    """Whether it learns only the relations in focus."""
 
     def fit(self, graph: Graph, training: Training) -> None: ...
 

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
-from sunlit.graph.predictors.contract import HOPS, Ablation, Contest, Scores, Training, ablate_each
+from sunlit.graph.predictors.contract import HOPS, Ablation, Contest, Scores, ablate_each
 from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
 from sunlit.graph.predictors.subgraphs import Subgraphs, enclose
 
@@ -116,6 +116,4 @@ class GraIL(Neural):
 class FocusedGraIL(GraIL):
     """Learns from the triples of the relations in focus. Their subgraphs keep every relation."""
 
-    def _examples(self, graph: Graph, training: Training) -> Numbers:
-        focused = np.isin(graph.edges[:, 1], list(training.focus)) if training.focus else True
-        return np.flatnonzero(graph.present & focused)
+    FOCUSES = True

@@ -107,11 +107,9 @@ class NBFNet(Neural):
         backwards = np.arange(len(edges)) % 2
         sources, answers = np.where(backwards, [tail, head], [head, tail])
         labels = 2 * relation + backwards
-        first, target, label, edge = graph.exits
         true = np.zeros((len(edges), graph.entities), bool)
         for row, source in enumerate(sources):
-            own = slice(first[source], first[source + 1])
-            true[row, target[own][(label[own] == labels[row]) & graph.present[edge[own]]]] = True
+            true[row, graph.neighbours(source, labels[row])] = True
         thinned = graph.without(edges).only(random.random(len(graph.edges)) >= _EDGE_DROPOUT)
         scores = self.network(graph, sources, labels, _strength(thinned))
         true[np.arange(len(edges)), answers] = False

@@ -21,6 +21,7 @@ _FEWEST_STEPS = 8
 
 
 class Neural(ABC):
+    FOCUSES: ClassVar[bool] = False
     EPOCHS: ClassVar[int]
     BATCH: ClassVar[int]
     RATE: ClassVar[float]
@@ -36,13 +37,12 @@ class Neural(ABC):
     @abstractmethod
     def _loss(self, graph: Graph, edges: Numbers, random: np.random.Generator) -> Tensor: ...
 
-    def _examples(self, graph: Graph, training: Training) -> Numbers:
-        return np.flatnonzero(graph.present)
-
     def fit(self, graph: Graph, training: Training) -> None:
         """Adam, with a rate that rises briefly and then falls to nothing."""
         self._start(training.seed)
-        random, examples = np.random.default_rng(training.seed), self._examples(graph, training)
+        random, examples = np.random.default_rng(training.seed), np.flatnonzero(graph.present)
+        if self.FOCUSES and training.focus:
+            examples = examples[np.isin(graph.edges[examples, 1], list(training.focus))]
         if not len(examples):
             return
         per_epoch = max(ceil(len(examples) / self.BATCH), _FEWEST_STEPS)

@@ -12,6 +12,7 @@ _BATCH = 1 << 17
 _SAMPLED_PAIRS = 1000
 # At a hub, a sample follows only this many of the edges that fit.
 _FAN_OUT = 12
+_ANY = np.empty(0, np.int64)
 
 
 class Paths(NamedTuple):
@@ -34,16 +35,22 @@ def labels_of(bodies: Numbers, relations: int, length: int) -> Numbers:
     return bodies[:, None] // base ** np.arange(length) % base - 1
 
 
-def paths(graph: Graph, triples: Numbers, length: int) -> Iterator[Paths]:
+def beginnings(bodies: Numbers, relations: int, length: int) -> Numbers:
+    """These bodies and every start of one, sorted."""
+    return np.unique(bodies[:, None] % (2 * relations + 1) ** np.arange(1, length + 1))
+
+
+def paths(graph: Graph, triples: Numbers, length: int, guide: Numbers = _ANY) -> Iterator[Paths]:
     """Every path of up to `length` edges from each triple's head to its tail, bar the triple.
 
     A path takes edges in either direction and meets no entity twice. Batches keep memory flat
-    among hubs, and each holds all the paths of its triples.
+    among hubs, and each holds all the paths of its triples. With a `guide` from `beginnings`, a
+    walk stops as soon as it strays from those bodies.
     """
     done, room, base = 0, _BATCH, 2 * graph.relations + 1
     while done < len(triples):
         found = np.empty((room, 2 + length), np.int64)
-        finished, size = _find(graph.exits, graph.present, triples, done, base, found)
+        finished, size = _find(graph.exits, graph.present, triples, done, base, guide, found)
         if finished == done:
             room *= 4
         else:
@@ -70,57 +77,75 @@ def sample_pairs(graph: Graph, relation: int, bodies: Numbers, order: Numbers) -
 
 @njit(cache=True)  # type: ignore[untyped-decorator]
 def _find(
-    exits: Exits, present: Mask, triples: Numbers, done: int, base: int, found: Numbers
+    exits: Exits,
+    present: Mask,
+    triples: Numbers,
+    done: int,
+    base: int,
+    guide: Numbers,
+    found: Numbers,
 ) -> tuple[int, int]:
     """Walks all but the last step from the head, and looks the last up among the tail's exits."""
     first, target, label, edge = exits
-    length, size = found.shape[1] - 2, 0
-    # The tail's exits to each entity, as linked lists.
-    latest, earlier = np.full(len(first), -1), np.empty(len(target), np.int64)
-    nodes, slots = np.empty(length, np.int64), np.empty(length, np.int64)
+    length, size, tail = found.shape[1] - 2, 0, -1
+    # The tail's exits to each entity, as linked lists of slots counted from 1.
+    latest, earlier = np.zeros(len(first), np.int32), np.empty(len(target), np.int32)
+    # At each depth: the entity, the exit being tried, the end of its label's run, the body so far.
+    nodes, slots, cleared, bodies = np.zeros((4, length), np.int64)
     for number in range(done, len(triples)):
-        head, relation, tail = triples[number, 0], triples[number, 1], triples[number, 2]
-        for slot in range(first[tail], first[tail + 1]):
-            if present[edge[slot]]:
-                earlier[slot], latest[target[slot]] = latest[target[slot]], slot
+        head, relation = triples[number, 0], triples[number, 1]
+        if tail != triples[number, 2]:
+            if tail >= 0:
+                for slot in range(first[tail], first[tail + 1]):
+                    latest[target[slot]] = 0
+            tail = triples[number, 2]
+            for slot in range(first[tail], first[tail + 1]):
+                if present[edge[slot]]:
+                    earlier[slot], latest[target[slot]] = latest[target[slot]], slot + 1
         before, depth, arrived = size, 0, True
         nodes[0] = head
         while depth >= 0:
-            node = nodes[depth]
+            node, place = nodes[depth], base**depth
             if arrived:
-                last = latest[node]
+                last = latest[node] - 1
                 while last >= 0:
                     if depth:
                         counts = edge[last] != edge[slots[depth - 1]]
                     else:
                         same = label[last] >> 1 == relation
                         counts = not (same and (label[last] & 1 == 1 or head == tail))
-                    if counts:
+                    body = bodies[depth] + ((label[last] ^ 1) + 1) * place
+                    if counts and _allows(guide, body):
                         if size == len(found):
                             return number, before
-                        body = (label[last] ^ 1) + 1
-                        for step in range(length - 1, -1, -1):
+                        for step in range(length):
                             found[size, 2 + step] = edge[slots[step]] if step < depth else -1
-                            if step < depth:
-                                body = body * base + label[slots[step]] + 1
                         found[size, 0], found[size, 1] = number, body
                         found[size, 2 + depth] = edge[last]
                         size += 1
-                    last = earlier[last]
-                slots[depth] = first[node] - 1
-            arrived = False
-            if depth < length - 1:
-                for slot in range(slots[depth] + 1, first[node + 1]):
-                    onward = target[slot]
-                    if depth == length - 2 and latest[onward] < 0:
+                    last = earlier[last] - 1
+                slots[depth], cleared[depth] = first[node] - 1, first[node]
+            slot, arrived = slots[depth] + 1, False
+            while depth < length - 1 and slot < first[node + 1] and not arrived:
+                if slot == cleared[depth]:
+                    cleared[depth] = _seek(exits, node, label[slot] + 1)
+                    bodies[depth + 1] = bodies[depth] + (label[slot] + 1) * place
+                    if not _allows(guide, bodies[depth + 1]):
+                        slot = cleared[depth]
                         continue
-                    if present[edge[slot]] and onward != tail and _is_new(onward, nodes, depth):
-                        slots[depth], nodes[depth + 1], arrived = slot, onward, True
-                        break
+                onward = target[slot]
+                leads = depth < length - 2 or latest[onward] > 0
+                if leads and present[edge[slot]] and onward != tail:
+                    slots[depth], nodes[depth + 1] = slot, onward
+                    arrived = _is_new(onward, nodes, depth)
+                slot += 1
             depth += 1 if arrived else -1
-        for slot in range(first[tail], first[tail + 1]):
-            latest[target[slot]] = -1
     return len(triples), size
+
+
+@njit(cache=True)  # type: ignore[untyped-decorator]
+def _allows(guide: Numbers, body: int) -> bool:
+    return not len(guide) or guide[min(np.searchsorted(guide, body), len(guide) - 1)] == body
 
 
 @njit(cache=True)  # type: ignore[untyped-decorator]

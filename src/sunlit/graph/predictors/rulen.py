@@ -1,13 +1,13 @@
 """RuleN (Meilicke et al., 2018): rules that infer a relation from a path."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
 from sunlit.graph.predictors.contract import HOPS, Ablation, Contest, Scores, Training
-from sunlit.graph.predictors.paths import body_of, labels_of, paths, sample_pairs
+from sunlit.graph.predictors.paths import beginnings, body_of, labels_of, paths, sample_pairs
 from sunlit.weights import Arrays
 
 _SAMPLED_TRIPLES = 1000
@@ -46,6 +46,8 @@ class RuleN:
     can therefore only lower a score.
     """
 
+    FOCUSES: ClassVar[bool] = True
+
     def __init__(self, relations: int) -> None:
         self.relations = relations
         self._index(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
@@ -54,7 +56,7 @@ class RuleN:
         random = np.random.default_rng(training.seed)
         edges = random.permutation(graph.edges[graph.present]).astype(np.int64)
         order = random.permutation(graph.entities)
-        learnt = np.unique(edges[:, 1]).tolist()
+        learnt = [r for r in np.unique(edges[:, 1]).tolist() if r in (training.focus or {r})]
         rules: list[Rule] = []
         for done, relation in enumerate(learnt):
             training.progress("Learning rules", done, len(learnt))
@@ -79,11 +81,11 @@ class RuleN:
 
     def firings(self, graph: Graph, triples: Numbers) -> Iterator[Firings]:
         """In batches, each with all the firings of its triples. They share one relation."""
-        own = self._of_relation.get(int(triples[0, 1]))
-        if own is None:
+        if (relation := int(triples[0, 1])) not in self._of_relation:
             return
+        own, guide = self._of_relation[relation]
         bodies = self._body[own]
-        for found in paths(graph, triples, HOPS):
+        for found in paths(graph, triples, HOPS, guide):
             place = np.searchsorted(bodies[:-1], found.body)
             [fired] = np.nonzero(bodies[place] == found.body)
             triple, rule = found.triple[fired], own[place[fired]]
@@ -137,7 +139,10 @@ class RuleN:
         by_body = np.lexsort((self._body, self._relation))
         relations, starts = np.unique(self._relation[by_body], return_index=True)
         groups = np.split(by_body, starts)[1:]
-        self._of_relation = dict(zip(relations.tolist(), groups, strict=True))
+        self._of_relation = {
+            number: (own, beginnings(self._body[own], self.relations, HOPS))
+            for number, own in zip(relations.tolist(), groups, strict=True)
+        }
 
 
 def _learn(graph: Graph, relation: int, examples: Numbers, order: Numbers) -> Iterator[Rule]:

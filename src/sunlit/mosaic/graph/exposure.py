@@ -1,11 +1,12 @@
 """Exposure: a secret's reciprocal rank among confounds. And the one edge that lowers it most."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from zlib import crc32
 
 import numpy as np
 
-from sunlit.graph.predictors.adjacency import Numbers
+from sunlit.graph.predictors.adjacency import Graph, Numbers
 from sunlit.graph.predictors.contract import Ablation, Contest, Scores
 from sunlit.graph.ranking import rank
 from sunlit.graph.triples import Edges, Vocabulary
@@ -25,23 +26,19 @@ def contests(
     number after the vocabulary's last, so the graph needs room for one more.
     """
     stranger, half = len(vocabulary.entities), CONFOUNDS // 2
+    known = Graph.of(true, stranger, len(vocabulary.relations))
 
-    def draw(random: np.random.Generator, *barred: Numbers | int) -> Numbers:
-        taken = np.unique(np.r_[barred])
+    def draw(random: np.random.Generator, taken: set[int]) -> Numbers:
         drawn = random.choice(stranger, min(stranger, half + len(taken)), replace=False)
-        return np.asarray(np.r_[drawn[~np.isin(drawn, taken)], [stranger] * half][:half])
+        free = (each for each in drawn.tolist() if each not in taken)
+        return np.fromiter(chain(free, repeat(stranger)), np.int64, half)
 
     for secret in secrets:
         [[head, relation, tail]] = vocabulary.encode([secret]).tolist()
-        heads, _, tails = true[true[:, 1] == relation].T
         random = np.random.default_rng([seed, crc32("\t".join(secret).encode())])
-        yield Contest(
-            head,
-            relation,
-            tail,
-            draw(random, heads[tails == tail], head, tail),
-            draw(random, tails[heads == head], head, tail),
-        )
+        heads = {head, tail, *known.neighbours(tail, 2 * relation + 1).tolist()}
+        tails = {head, tail, *known.neighbours(head, 2 * relation).tolist()}
+        yield Contest(head, relation, tail, draw(random, heads), draw(random, tails))
 
 
 def exposure(scores: Scores) -> float:

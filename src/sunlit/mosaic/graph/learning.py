@@ -17,7 +17,7 @@ def learn(name: str, public: Graph, training: Training, folder: Path | None = No
     if folder is None or not len(graph.edges):
         model.fit(graph, training)
         return model
-    focus = sorted(training.focus) if name.startswith("focused") else None
+    focus = sorted(training.focus) if model.FOCUSES else None
     settings = __version__, graph.relations, training.seed, training.epochs, focus
     kind = f"{name} {sha256(repr(settings).encode() + graph.edges.tobytes()).hexdigest()}"
     path = folder / f"{name}.npz"
