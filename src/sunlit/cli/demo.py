@@ -1,5 +1,6 @@
 """The tour."""
 
+import sys
 from itertools import chain, count
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ import typer
 
 from sunlit.cli.app import command
 from sunlit.cli.output import next_step, print_report, say
+from sunlit.cli.serving import run_workbench
 
 
 @command("Start")
@@ -30,4 +32,7 @@ def demo(
     for step in chain([first], steps):
         print_report(step, step, None, json=False)
     say(f"The release is in {case / RELEASE / 'public'}.")
-    next_step("review the rest", "queue", case)
+    if no_serve or not sys.stdout.isatty():
+        next_step("review the rest in your browser", "serve", case)
+    else:
+        run_workbench(case)

@@ -6,10 +6,16 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
 _FIRST_DAY = datetime(2003, 2, 3, 9, 15, tzinfo=UTC)
+_PROPERTIES = {"Author": "F. Strachan", "Creator": None, "Producer": None, "CreationDate": None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +35,7 @@ def write_transfer(folder: Path) -> Transfer:
         "2003.mbox": b"".join(separator + each + b"\n" for each in messages[: len(earlier)]),
         "memos/budget.wk1": bytes(range(256)),
         **{name: text.encode() for name, text in source["files"].items()},
+        **{name: _pdf(text) for name, text in source["pdfs"].items()},
     }
     for (_, _, subject, _), message in zip(waiting, messages[len(earlier) :], strict=True):
         files[f"2004/{subject.replace(':', '')}.eml"] = message
@@ -55,6 +62,22 @@ def _message(
         message.add_attachment(text, filename=name)
         message.set_boundary("part")
     return message.as_bytes()
+
+
+def _pdf(text: str) -> bytes:
+    """One A4 page, on which a line in square brackets is painted over and not removed."""
+    page = Figure((8.27, 11.69))
+    for number, line in enumerate(text.splitlines()):
+        place, words = (0.12, 0.88 - 0.024 * number), line.strip("[]")
+        drawn = page.text(*place, words, size=11 if number else 15)
+        if words != line:
+            box = drawn.get_window_extent().padded(2).transformed(page.transFigure.inverted())
+            page.add_artist(
+                Rectangle((box.x0, box.y0), box.width, box.height, color="black", zorder=4)
+            )
+    with rc_context({"pdf.fonttype": 42}):
+        page.savefig(output := BytesIO(), format="pdf", metadata=_PROPERTIES)
+    return output.getvalue()
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:

@@ -1,21 +1,29 @@
 """The tour. It plays the reviewer, and reports what each real operation gave."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sunlit.demo.collection import Transfer, write_transfer
+from sunlit.formats.rows import read_labels
+from sunlit.mosaic.findings import Checked
+from sunlit.mosaic.report import describe
+from sunlit.records import PartKind
 from sunlit.release.folders import require_empty
 from sunlit.reports import Report, Table
 from sunlit.wording import count
 from sunlit.workspace import Workspace
 
-RELEASE = "release"
-"""The folder, inside the demo's workspace, that its release is written to."""
+RELEASE = Path("releases", "1")
+"""Where, inside the demo's workspace, its release is kept."""
 
 _TALKS = "2004/Velmark the herring talks.eml"
 _FORWARD = "2004/FW room for Thursday.eml"
 _COMPLAINT = "2004/Complaint about the pier lights.eml"
+_SICK_LEAVE = "2004/Mr Lowrie's return to work.eml"
+_INSPECTION = "reports/pier inspection.pdf"
+_QUESTION, _ANSWER = "Who reported the dumping at Skerry Point?", "Isla Merrin"
 _OPENED = (
     _FORWARD,
     _COMPLAINT,
@@ -36,9 +44,12 @@ def tour(case: Path) -> Iterator[Report]:
         yield _ingest(workspace, transfer)
         yield _assess(workspace, transfer)
         yield _queue(workspace)
+        yield _show(workspace)
         yield _review(workspace)
         yield _settle(workspace)
+        yield _mosaic(workspace)
         yield _release(workspace)
+        yield _look_ahead(workspace)
 
 
 def _ingest(workspace: Workspace, transfer: Transfer) -> Report:
@@ -61,23 +72,22 @@ def _ingest(workspace: Workspace, transfer: Transfer) -> Report:
 
 def _assess(workspace: Workspace, transfer: Transfer) -> Report:
     workspace.label(transfer.labels)
-    assessed = workspace.assess()
     # Last year's review stands, so its records leave the queue.
-    for record in workspace.show(all=True).records:
-        if record.ref.startswith("2003.mbox") and not record.flagged:
-            workspace.decide("open", record.ref)
-    flagged = [r for r in workspace.queue().records if r.flagged and not r.ref.startswith("2003")]
-    flagged.sort(key=lambda record: -record.sensitivity)
+    by_code = defaultdict(list)
+    for label in read_labels(transfer.labels):
+        by_code[label.code].append(label.ref)
+    for code, refs in by_code.items():
+        workspace.decide("close" if code else "open", refs, code=code or ())
+    assessed = workspace.assess()
+    rows = [
+        (each.ref, f"{each.sensitivity:.0%}", ", ".join(workspace.explain(each.ref).terms[:3]))
+        for each in workspace.queue(order="risk").records
+        if each.flagged
+    ]
+    caption = "Flagged, though nobody has labelled them"
     return Report(
         "Learn from last year's review (sunlit label, sunlit assess)",
-        [
-            assessed.basis,
-            Table(
-                "Flagged, though nobody has labelled them",
-                ["Record", "Sensitive>"],
-                [(r.ref, f"{r.sensitivity:.0%}") for r in flagged],
-            ),
-        ],
+        [assessed.basis, Table(caption, ["Record", "Sensitive>", "Telling words"], rows)],
     )
 
 
@@ -85,9 +95,31 @@ def _queue(workspace: Workspace) -> Report:
     records = workspace.queue().records
     rows = [(r.ref, f"{r.sensitivity:.0%}", f"{r.seconds:.0f}") for r in records[:5]]
     caption = f"The first of {len(records)}, in the order that opens the most per hour"
+    outlook = workspace.forecast(hours=0.25)
+    opened, unplanned = outlook.forecast.opened, outlook.orders["chronological"].opened
     return Report(
-        "Order the work (sunlit queue)",
-        [Table(caption, ["Record", "Sensitive>", "Seconds>"], rows)],
+        "Order the work (sunlit queue, sunlit forecast)",
+        [
+            Table(caption, ["Record", "Sensitive>", "Seconds>"], rows),
+            f"A quarter of an hour should open {opened.expected:.0f} records ({opened.low:.0f} to "
+            f"{opened.high:.0f}), against {unplanned.expected:.0f} in order of date.",
+        ],
+    )
+
+
+def _show(workspace: Workspace) -> Report:
+    letter, report = workspace.show(_SICK_LEAVE, _INSPECTION).records
+    body = next(part for part in letter.parts if part.kind is PartKind.BODY)
+    inside = (each for each in letter.suggestions if body.start <= each.start < body.end)
+    suggested = [(each.kind, letter.text[each.start : each.end]) for each in inside]
+    parts = (part for part in report.parts if part.kind is PartKind.HIDDEN)
+    hidden = [(part.label, report.text[part.start : part.end].strip()) for part in parts]
+    return Report(
+        "See what is in a record (sunlit show)",
+        [
+            Table(f"Suggested for redaction in {letter.ref}", ["Kind", "Text"], suggested),
+            Table(f"Hidden in {report.ref}, and kept out of a release", ["Where", "Text"], hidden),
+        ],
     )
 
 
@@ -124,8 +156,24 @@ def _settle(workspace: Workspace) -> Report:
     )
 
 
+def _mosaic(workspace: Workspace) -> Report:
+    [secret] = workspace.add_secret(question=_QUESTION, answer=_ANSWER).ids
+    blocked = workspace.build_release().result.blocked
+    applied = workspace.mosaic(apply=True, only=[secret], code="41")
+    [checked] = applied.secrets
+    return Report(
+        "Stop harmless records from adding up (sunlit secret add, sunlit mosaic)",
+        [
+            f"The secret: {describe(checked.secret)}",
+            *(f"The release is blocked. {each.reason}" for each in blocked),
+            *_chain(checked),
+            f"Cutting {count(applied.redactions, 'sentence')} brings it to {checked.after:.2f}.",
+        ],
+    )
+
+
 def _release(workspace: Workspace) -> Report:
-    result = workspace.release(workspace.path / RELEASE)
+    result = workspace.build_release().result
     checked = workspace.check()
     return Report(
         "Release (sunlit release, sunlit check)",
@@ -133,6 +181,26 @@ def _release(workspace: Workspace) -> Report:
             f"Released {count(result.released, 'record')} and withheld {result.withheld}. Every "
             "public file was rebuilt, read back and compared with what was approved.",
             f"Checking {count(checked.originals, 'original')} and the audit log found "
-            f"{count(len(checked.problems), 'problem')}. {result.undecided} are left for you.",
+            f"{count(len(checked.problems), 'problem')}. "
+            f"{count(result.undecided, 'record')} remain for you to review.",
         ],
     )
+
+
+def _look_ahead(workspace: Workspace) -> Report:
+    exposed = [each for each in workspace.mosaic().secrets if each.cut]
+    blocks: list[str | Table] = [
+        f"The records that are left would give away {count(len(exposed), 'fact')} stated only in "
+        "withheld text. Nobody had to name it as a secret."
+    ]
+    for checked in exposed:
+        blocks += [describe(checked.secret), *_chain(checked)]
+    return Report("Look ahead (sunlit mosaic)", blocks)
+
+
+def _chain(checked: Checked) -> Iterator[Table]:
+    for chain in checked.evidence[:1]:
+        rows = [
+            (link.text, "public" if link.public else link.places[0].ref) for link in chain.links
+        ]
+        yield Table("How a reader would get there", ["Statement", "Source"], rows)

@@ -72,6 +72,7 @@ class Workspace(Case):
     occurrences = redacting.occurrences
     redact = redacting.redact
     redact_places = redacting.redact_places
+    cover = covering.cover
     redact_box = covering.redact_box
     redact_pages = covering.redact_pages
     unredact = redacting.unredact
