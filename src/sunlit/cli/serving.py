@@ -1,5 +1,6 @@
 """The workbench."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -63,5 +64,7 @@ def run_workbench(case: Path, site: Site | None = None, actor: str | None = None
         say(f"  {address}", "bold cyan")
         say("Everything is saved as you go. Press Ctrl-C to stop.", "dim")
 
+    # A service manager's request to stop must also end the workers and clear the uploads.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Workspace(case, actor=actor) as workspace:
         serving.serve(workspace, site, announce)

@@ -9,8 +9,8 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from threading import BoundedSemaphore, Lock
-from time import monotonic
+from threading import BoundedSemaphore, Lock, Thread
+from time import monotonic, sleep
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from uuid import uuid4
 
@@ -99,7 +99,9 @@ class Background:
             try:
                 worker = self._idle.pop()
             except IndexError:
-                worker = loky.ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, initializer=_defer)
+                worker = loky.ProcessPoolExecutor(
+                    1, timeout=_IDLE_SECONDS, initializer=_defer, initargs=[os.getpid()]
+                )
                 self._workers.append(worker)
             try:
                 yield worker
@@ -113,11 +115,18 @@ class Background:
                     self._idle.append(worker)
 
 
-def _defer() -> None:
-    """To the server, both for the processor and in answering Ctrl-C."""
+def _defer(server: int) -> None:
+    """To the server: for the processor, in answering Ctrl-C, and by ending when it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(10)
+    Thread(target=_end_with, args=[server], daemon=True).start()
+
+
+def _end_with(server: int) -> None:
+    while os.getppid() == server:
+        sleep(1)
+    os._exit(1)
 
 
 def _work(

@@ -97,6 +97,14 @@ def areas(
     return found
 
 
+def undecided_copies(workspace: Workspace, record: ShownRecord) -> list[str]:
+    """The duplicates that one decision may cover too."""
+    if not record.duplicates:
+        return []
+    lines = browsing.describe(workspace, browsing.numbers_of(workspace, record.duplicates))
+    return [each.ref for each in lines if not (each.outcome or each.public)]
+
+
 def relatives(workspace: Workspace, record: ShownRecord) -> list[tuple[str, int, list[Listed]]]:
     """Each kind of relative that the record has: how many, and the first of them."""
     related = workspace.related(record.ref)

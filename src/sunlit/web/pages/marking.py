@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from sunlit.workspace.searching import sought
+
 Kind = Literal["redacted", "suggested", "reason", "found"]
 
 # An HTML parser drops or merges these, which would shift every offset after them.
@@ -41,6 +43,11 @@ class Run:
     def labels(self) -> list[str]:
         end = self.start + len(self.text)
         return sorted({mark.label for mark in self.marks if mark.label and mark.end == end})
+
+
+def found(query: str, text: str) -> list[Mark]:
+    """What a search was for."""
+    return [Mark(*match.span, "found") for match in sought(query).find(text)] if query else []
 
 
 def runs(text: str, start: int, end: int, marks: Iterable[Mark]) -> Iterator[Run]:

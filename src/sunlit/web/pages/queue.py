@@ -8,6 +8,7 @@ from sunlit.effort.orders import ORDERS
 from sunlit.errors import BadInput
 from sunlit.web.asking import Listing, Number
 from sunlit.web.pages.drawing import leaf, page
+from sunlit.web.pages.marking import found, runs
 from sunlit.web.visits import Visit
 from sunlit.workspace import browsing
 from sunlit.workspace.staleness import newest_event
@@ -37,6 +38,7 @@ def queue(visit: Visit, listing: Annotated[Paged, Query()]) -> Response:
         listing=listing,
         leaf=shown,
         rows=[] if fault else browsing.describe(workspace, shown.items, listing.q),
+        marked=lambda text: runs(text, 0, len(text), found(listing.q, text)),
         plan=plan,
         fault=fault,
         seen=seen,

@@ -5,12 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 
+from sunlit.sensitivity.reasons import Reasons
 from sunlit.web.asking import Number, Onward
 from sunlit.web.pages import annotating
 from sunlit.web.pages.drawing import address, page
-from sunlit.web.pages.marking import Mark, runs
+from sunlit.web.pages.marking import Mark, found, runs
 from sunlit.web.visits import Visit
-from sunlit.workspace import browsing, searching
+from sunlit.workspace import browsing
 from sunlit.workspace.staleness import newest_event
 
 router = APIRouter()
@@ -42,9 +43,11 @@ def review(visit: Visit, number: Number, asked: Annotated[Placed, Query()]) -> R
     [record] = workspace.show(line.ref).records
     made = annotating.redactions(workspace, record)
     offers = [] if record.public else annotating.offers(workspace, record)
+    reasons = Reasons() if record.sensitivity is None else workspace.explain(line.ref)
     marks = [
         *annotating.marks(made, offers),
-        *(Mark(*match.span, "found") for match in searching.sought(asked.q).find(record.text)),
+        *(Mark(*span, "reason", f"p{n}") for n, span in enumerate(reasons.passages)),
+        *found(asked.q, record.text),
         Mark(asked.start, asked.end, "found"),
     ]
     return page(
@@ -59,9 +62,10 @@ def review(visit: Visit, number: Number, asked: Annotated[Placed, Query()]) -> R
             (part, list(runs(record.text, part.start, part.end, marks))) for part in record.parts
         ],
         areas=annotating.areas(workspace, record, made, marks),
-        reasons=None,
+        reasons=reasons,
         made=made,
         offers=offers,
+        copies=annotating.undecided_copies(workspace, record),
         relatives=annotating.relatives(workspace, record) if visit.bench.planner.indexed else None,
     )
 
@@ -71,8 +75,8 @@ def relatives(visit: Visit, number: Number, asked: Annotated[Onward, Query()]) -
     """For a page that was drawn before newly added records had been indexed."""
     [line] = browsing.describe(visit.workspace, [number])
     visit.bench.planner.index()
-    found = annotating.relatives(visit.workspace, visit.workspace.show(line.ref).records[0])
-    return page(visit, "parts/relatives.html", relatives=found, listing=asked)
+    kinds = annotating.relatives(visit.workspace, visit.workspace.show(line.ref).records[0])
+    return page(visit, "parts/relatives.html", relatives=kinds, listing=asked)
 
 
 @router.get("/parts/records/{number}/preview")

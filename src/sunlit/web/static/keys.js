@@ -17,7 +17,7 @@ function press(key) {
   // Where several have the key, the one beside the focus comes first.
   const within = [document.activeElement.closest("[data-stop]"), document].filter(Boolean);
   const target = within.flatMap((scope) => all(`[data-key="${CSS.escape(key)}"]`, scope)).find(visible);
-  if (target?.matches("input")) target.focus();
+  if (target?.matches(TYPING)) target.focus();
   else target?.click();
   return Boolean(target);
 }
@@ -37,7 +37,7 @@ function handle(event) {
   if (key === "j" || key === "k") return step(key === "j" ? 1 : -1);
   // A key held down must not decide record after record.
   if (event.repeat || key.length > 1) return false;
-  const pressed = prefix + key;
+  const pressed = prefix + (event.shiftKey && /[a-z]/.test(key) ? "shift+" : "") + key;
   prefix = pressed === "g" ? "g " : "";
   return press(pressed);
 }

@@ -77,6 +77,7 @@ function announce(again, restore = () => {}) {
 function remember(main) {
   const focused = document.activeElement.id;
   const parts = all("[data-part]", main).filter(visible);
+  const ticked = all(".desk input[id]:checked", main).map(({ id }) => id);
   const unfolded = all("details[id][open]", main).map(({ id }) => id);
   const scrolled = all("[id]", main).filter((each) => each.scrollTop).map(({ id, scrollTop }) => [id, scrollTop]);
   const byId = (id) => document.getElementById(id) ?? document.createElement("div");
@@ -86,6 +87,7 @@ function remember(main) {
       byId(part.id).replaceChildren(...part.childNodes);
       byId(part.id).inert = true;
     }
+    for (const id of ticked) byId(id).checked = true;
     for (const id of unfolded) byId(id).open = true;
     for (const [id, scrollTop] of scrolled) byId(id).scrollTop = scrollTop;
     byId(focused).focus({ preventScroll: true });

@@ -74,6 +74,10 @@ on("click", "#reading .suggested", ({ dataset }) => {
   if (getSelection().isCollapsed) selectOffer(position, { scroll: true });
 });
 
+on("asking", '.desk [data-api="/api/decide"]', (_, { detail }) => {
+  detail.body.refs.push(...JSON.parse(one("#copies:checked")?.dataset.refs ?? "[]"));
+});
+
 on("answered", ".desk [data-api]", (source, { detail }) => {
   const { path, body, result } = detail;
   if (path in VERDICTS) {

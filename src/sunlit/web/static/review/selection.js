@@ -71,11 +71,18 @@ function nextLine(by) {
   return best;
 }
 
+/** Where the selection is, as after the browser's own Find; or else the first in view. */
+function firstWord(frame) {
+  if (!selected()) return words.findIndex((_, position) => bounds(position).top >= frame.top);
+  const range = getSelection().getRangeAt(0);
+  return words.findIndex(({ end }) => range.comparePoint(...end) >= 0);
+}
+
 function move(key, extending) {
   const frame = one("#reading").getBoundingClientRect();
   if (!words) {
     words = all("#reading .text").filter(visible).flatMap((text) => [...findWords(text)]);
-    anchor = cursor = Math.max(0, words.findIndex((_, position) => bounds(position).top >= frame.top));
+    anchor = cursor = Math.max(0, firstWord(frame));
   } else {
     const by = key === "ArrowRight" || key === "ArrowDown" ? 1 : -1;
     cursor = key === "ArrowDown" || key === "ArrowUp" ? nextLine(by) : clamp(cursor + by, 0, words.length - 1);

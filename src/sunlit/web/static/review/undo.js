@@ -17,10 +17,11 @@ function reverse({ path, body, result }, source) {
   const before = JSON.parse(one("#record").dataset.decision);
   const again = source.closest("[data-again]")?.dataset.again;
   if (path === "/api/decide" || path === "/api/undecide") {
-    return before ? ["/api/decide", { refs: [ref], ...before }] : ["/api/undecide", { refs: [ref] }];
+    return before ? ["/api/decide", { refs: [ref], ...before }] : ["/api/undecide", { refs: body.refs }];
   }
   if (path.startsWith("/api/redact")) return ["/api/unredact", { ref, redaction: result.id, everywhere: Boolean(body.everywhere) }];
   if (path === "/api/dismiss") return [path, { ...body, dismissed: false }];
+  if (path === "/api/watch") return [path, { terms: body.terms, remove: true }];
   if (path === "/api/include") return [path, { ...body, included: !body.included }];
   if (path === "/api/unredact" && again && !body.everywhere) return ["/api/redact/spans", { ref, ...JSON.parse(again) }];
   return null;
@@ -36,7 +37,7 @@ async function undo() {
   save();
   const seen = current()?.ref === step.ref ? current().seen : step.seen;
   try {
-    await post(step.path, { ...step.body, seen });
+    await post(step.path, step.path === "/api/watch" ? step.body : { ...step.body, seen });
     say("Undone.");
   } finally {
     await show(step.address);
