@@ -11,7 +11,7 @@ from sunlit.effort.linear import GROUPS, LinearTime, features
 from sunlit.effort.pace import Traits
 from sunlit.effort.readability import Readability, counts
 from sunlit.effort.timings import Timings, View
-from sunlit.sensitivity.assess import score
+from sunlit.sensitivity.crossing import out_of_fold
 from sunlit.studies.collection import Collection
 
 FOLDS = 5
@@ -39,8 +39,9 @@ class Foresight:
         bodies = [record.body for record in collection.records]
         texts = Readability(map(counts, bodies))
         words = np.array([len(body.split()) for body in bodies], float)
-        judged = dict(enumerate(collection.sensitive))
-        sensitivity = score(collection.records, judged, classifier, seed).sensitivity
+        sensitivity = out_of_fold(
+            collection.records, collection.sensitive, classifier, seed, collection.folds
+        )
         return cls(texts, Traits(words, sensitivity, texts.style()))
 
     def linear(
