@@ -1,18 +1,47 @@
+import os
+import subprocess
+import sys
+
 import pytest
 from support import public_text
-from typer.testing import CliRunner
 
 from sunlit import Workspace
-from sunlit.cli import app
 from sunlit.demo.tour import RELEASE
+
+# As `sitecustomize`, it reaches the workers too. It leaves a note, in case the error is swallowed.
+OFFLINE = """
+import pathlib, sys
+
+def refuse(event, arguments):
+    if event in {"socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"}:
+        pathlib.Path(__file__).with_name("attempted").write_text(repr(arguments))
+        raise OSError("The network is blocked.")
+
+sys.addaudithook(refuse)
+"""
+
+
+def offline(folder, *arguments):
+    (folder / "sitecustomize.py").write_text(OFFLINE)
+    path = os.pathsep.join([str(folder), *sys.path])
+    settings = os.environ | {"PYTHONPATH": path, "COLUMNS": "200"}
+    return subprocess.run(
+        [sys.executable, *arguments], env=settings, capture_output=True, text=True
+    )
 
 
 @pytest.fixture(scope="module")
 def toured(tmp_path_factory):
-    case = tmp_path_factory.mktemp("demo") / "case"
-    result = CliRunner().invoke(app, ["demo", str(case)], catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return case, " ".join(result.output.split())
+    folder = tmp_path_factory.mktemp("demo")
+    result = offline(folder, "-m", "sunlit", "demo", folder / "case")
+    assert result.returncode == 0, result.stderr
+    return folder / "case", " ".join(result.stdout.split())
+
+
+def test_the_whole_loop_asks_for_no_network(toured, tmp_path):
+    assert not toured[0].with_name("attempted").exists()
+    offline(tmp_path, "-c", "import socket; socket.getaddrinfo('localhost', 0)")
+    assert (tmp_path / "attempted").exists()
 
 
 def test_the_tour_finds_what_its_collection_hides(toured):

@@ -12,7 +12,7 @@ from sunlit.mosaic.report import describe
 from sunlit.records import PartKind
 from sunlit.release.folders import require_empty
 from sunlit.reports import Report, Table
-from sunlit.wording import count
+from sunlit.wording import count, percent
 from sunlit.workspace import Workspace
 
 RELEASE = Path("releases", "1")
@@ -80,7 +80,7 @@ def _assess(workspace: Workspace, transfer: Transfer) -> Report:
         workspace.decide("close" if code else "open", refs, code=code or ())
     assessed = workspace.assess()
     rows = [
-        (each.ref, f"{each.sensitivity:.0%}", ", ".join(workspace.explain(each.ref).terms[:3]))
+        (each.ref, percent(each.sensitivity), ", ".join(workspace.explain(each.ref).terms[:3]))
         for each in workspace.queue(order="risk").records
         if each.flagged
     ]
@@ -93,7 +93,7 @@ def _assess(workspace: Workspace, transfer: Transfer) -> Report:
 
 def _queue(workspace: Workspace) -> Report:
     records = workspace.queue().records
-    rows = [(r.ref, f"{r.sensitivity:.0%}", f"{r.seconds:.0f}") for r in records[:5]]
+    rows = [(r.ref, percent(r.sensitivity), f"{r.seconds:.0f}") for r in records[:5]]
     caption = f"The first of {len(records)}, in the order that opens the most per hour"
     outlook = workspace.forecast(hours=0.25)
     opened, unplanned = outlook.forecast.opened, outlook.orders["chronological"].opened

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -79,6 +80,7 @@ def _exemption(code: str, entry: dict[str, object]) -> Exemption:
     return Exemption(code, str(entry["title"]), label, bool(entry.get("needs_reason")), years)
 
 
-def _levels(code: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def _levels(code: str) -> tuple[str, ...]:
     bare = re.sub(r"^\s*(?:section|sec|s)[.\s]*(?=\d)", "", code.lower())
-    return re.findall(r"\d+|[^\W\d_]+", bare)
+    return tuple(re.findall(r"\d+|[^\W\d_]+", bare))
