@@ -1,3 +1,4 @@
+from binascii import b2a_uu
 from email import message_from_bytes, policy
 
 import pytest
@@ -90,3 +91,24 @@ def test_html_keeps_what_is_not_displayed_apart():
 def test_text_is_read_in_any_usual_encoding(encoding):
     text = "The fee for Renée’s café was £500."
     assert read(f"{text}\r\nEnd.\r\n".encode(encoding), "note.txt").text == f"{text}\nEnd."
+
+
+def test_a_message_saved_with_its_from_line_is_no_mailbox():
+    [found] = unpack(Item("saved.eml", mailbox(mail("Hello."))))
+    assert (found.path, found.reading.record.body) == (("saved.eml",), "Hello.")
+
+
+def test_a_uuencoded_file_is_a_member_and_not_part_of_the_body():
+    encoded = b2a_uu(b"Quiet file.").decode()
+    [found] = unpack(Item("old.eml", mail(f"Here:\nbegin 644 note.txt\n{encoded}`\nend\nBye.")))
+    assert found.reading.record.body == "Here:\n[attached file]\nBye."
+    assert (found.members[0].path, found.members[0].item.data) == (("note.txt",), b"Quiet file.")
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [b"multipart/encrypted; boundary=b", b"application/pkcs7-mime; smime-type=enveloped-data"],
+)
+def test_an_encrypted_message_is_unreadable(kind):
+    [found] = unpack(Item("a.eml", b"From: a@b\nContent-Type: %b\n\n--b\n\nx\n--b--\n" % kind))
+    assert "encrypted" in found.reason

@@ -1,6 +1,8 @@
 import os
+from hashlib import sha256
 
 import pytest
+from documents import pdf, zipped
 from support import mail, mailbox, write
 
 from sunlit import BadInput, workers
@@ -123,3 +125,32 @@ def test_a_team_may_edit_its_scheme_but_not_swap_it_by_accident(ingest, workspac
     assert workspace.decide("close", "a.txt", code="p5").decided == 1
     with pytest.raises(BadInput, match="uses us-foia"):
         ingest({"b.txt": "Two."}, scheme="uk-foia")
+
+
+def test_one_decision_covers_an_attachment_that_two_messages_share(ingest, workspace):
+    ingest({f"{n}.eml": mail(f"Note {n}.", attachments={"a.pdf": pdf("Jane Roe")}) for n in "12"})
+    workspace.redact("1.eml#a.pdf", "Roe", code="40")
+    [first] = workspace.show("1.eml#a.pdf").records
+    assert workspace.decide("open", first.ref, first.duplicates).decided == 2
+    assert workspace.show("2.eml#a.pdf").records[0].redactions == first.redactions != ()
+
+
+def test_a_damaged_archive_is_named_and_kept(ingest, workspace):
+    data = zipped({"a.txt": "One."})[:-30]
+    assert [each.ref for each in ingest({"all.zip": data}).unreadable] == ["all.zip"]
+    assert workspace.originals.intact(sha256(data).hexdigest())
+
+
+def test_a_container_that_opens_at_last_is_no_longer_unreadable(workspace, tmp_path):
+    (folder := tmp_path / "transfer").mkdir()
+    (folder / "all.zip").symlink_to(tmp_path / "elsewhere.zip")
+    assert workspace.ingest(folder).unreadable
+    write(tmp_path, {"elsewhere.zip": zipped({"a.txt": "One."})})
+    result = workspace.ingest(folder)
+    assert (result.readable, result.read_again) == (1, ("all.zip",))
+
+
+def test_a_file_that_is_too_large_is_refused_unread(ingest, monkeypatch):
+    monkeypatch.setattr(ingesting, "LARGEST", 5)
+    [refused] = ingest({"big.txt": "Too long.", "box.mbox": mailbox(mail("Fits."))}).unreadable
+    assert (refused.ref, "larger than" in refused.reason) == ("big.txt", True)

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sunlit.cli.app import Actor, CaseArgument, Json, command, opened
-from sunlit.cli.output import SCREENFUL, next_step, print_json, say, table
+from sunlit.cli.output import SCREENFUL, next_step, print_json, say, shorten, table
 from sunlit.wording import count, some
 
 if TYPE_CHECKING:
     from sunlit.workspace.receiving import Refused
+    from sunlit.workspace.relating import Relative
 
 PANEL = "Bring in"
 
@@ -66,6 +67,33 @@ def label(
         return print_json(result)
     say(f"Labelled {count(result.labelled, 'record')}, {result.sensitive:,} of them sensitive.")
     return next_step("learn from them", "assess", case)
+
+
+@command("Review")
+def related(
+    case: CaseArgument,
+    ref: Annotated[str, typer.Argument(metavar="REF", help="The record.")],
+    json: Json = False,
+) -> None:
+    """List a record's thread and near-duplicates, to decide them alike."""
+    with opened(case) as workspace:
+        result = workspace.related(ref)
+    if json:
+        return print_json(result)
+    table(["In its thread", "Date", "Title", "Status"], map(_row, result.thread))
+    near = ((*_row(each), f"{each.similarity:.0%}") for each in result.near_duplicates)
+    table(["Nearly the same", "Date", "Title", "Status", "Alike>"], near)
+    relatives = [*result.near_duplicates, *result.thread]
+    if not relatives:
+        say("No other record is in its thread, or nearly the same.")
+    elif waiting := dict.fromkeys(each.ref for each in relatives if not each.outcome):
+        next_step("read those that are undecided", "show", case, *list(waiting)[:5])
+    return None
+
+
+def _row(each: "Relative") -> tuple[str, ...]:
+    status = each.outcome.past if each.outcome else "undecided"
+    return each.ref, f"{each.date:%Y-%m-%d}" if each.date else "", shorten(each.title, 40), status
 
 
 def list_refused(heading: str, items: Sequence["Refused"]) -> None:

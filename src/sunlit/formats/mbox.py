@@ -1,4 +1,7 @@
-"""Mailboxes: messages one after another, each behind a `From` line."""
+"""Mailboxes: messages one after another, each behind a `From` line.
+
+The standard library's `mailbox` splits at any line that begins so, even within a message.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,9 @@
-"""Rich text, as the text that a word processor would show and the text that it would not."""
+"""Rich text, as the text that a word processor would show and the text that it would not.
+
+This reads Outlook's message bodies, and RTF files where LibreOffice is absent. No library serves:
+striprtf puts hidden and deleted text into the body, and drops headers, footnotes, comments and
+text boxes; rtfparse misreads a font's own charset, and gives up at a two-byte character.
+"""
 
 import codecs
 import re

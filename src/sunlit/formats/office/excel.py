@@ -42,9 +42,9 @@ def strip(package: Package, draft: Draft, converted: bool) -> None:
     unused = (string for number, string in enumerate(strings) if number not in used)
     draft.hidden("Text that no cell uses", FLOW.text(*unused))
     grids.tabulate(package.save(), concealed, draft)
-    lengths = [len(FLOW.text(string)) for string in strings]
+    shared = [FLOW.text(string) for string in strings]
     for _, part in _sheets(package):
-        printing.fit(package[part], _styles(package), lengths)
+        printing.fit(package[part], _styles(package), shared)
 
 
 def text(package: Package, draft: Draft) -> str:
@@ -152,8 +152,9 @@ def _unseen_styles(styles: xml.Element) -> dict[str, str]:
     found = {}
     for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
         ink = _colour(xml.child(fonts[int(style.get("fontId", 0))], "color"), "black")
-        fill = fills[int(style.get("fillId", 0))].find("*[@patternType='solid']/{*}fgColor")
-        if ink == (paper := _colour(fill, "white")) or style.get("numFmtId") in blank:
+        fill = fills[int(style.get("fillId", 0))].find("*[@patternType='solid']")
+        paper = "white" if fill is None else _colour(xml.child(fill, "fgColor"), "black")
+        if ink == paper or style.get("numFmtId") in blank:
             found[str(number)] = paper
     return found
 

@@ -7,11 +7,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cache
+from textwrap import wrap
 
 from sunlit.formats import xml
 
 _USUAL, _WIDEST = 8.43, 50
 """Widths of a column, in characters."""
+_LETTER = 1.15
+"""A letter's width with some to spare, since a column is measured in digits."""
+_LINE, _TALLEST = 15, 409
+"""Heights of a row, in points."""
 _PORTRAIT, _LANDSCAPE = 110, 260
 """How many characters fit across a page, in type that is still legible."""
 _AFTER_PAGE_SETUP = {"headerFooter", "rowBreaks", "colBreaks", "drawing", "legacyDrawing"}
@@ -43,8 +48,8 @@ def _column(letters: str) -> int:
     return sum((ord(each) - 64) * 26**place for place, each in enumerate(letters[::-1])) - 1
 
 
-def fit(sheet: xml.Element, styles: xml.Element, lengths: Sequence[int]) -> None:
-    """`lengths` are those of the workbook's shared strings."""
+def fit(sheet: xml.Element, styles: xml.Element, strings: Sequence[str]) -> None:
+    """`strings` are those that the workbook's sheets share."""
     if (data := xml.child(sheet, "sheetData")) is None or styles is None:
         return
     formats = xml.child(styles, "cellXfs")
@@ -52,38 +57,54 @@ def fit(sheet: xml.Element, styles: xml.Element, lengths: Sequence[int]) -> None
     merged = {each.get("ref", "").partition(":")[0] for each in xml.below(sheet, "mergeCell")}
     needs: defaultdict[int, float] = defaultdict(float)
     wrapped: dict[int, str] = {}
+    paragraphs = []
     for _, row in rows(sheet):
         filled = dict(cells(row))
         last = max(filled, default=0)
         for column, cell in filled.items():
-            style, length = int(cell.get("s", 0)), _length(cell, lengths)
+            style, length = int(cell.get("s", 0)), len(text := _text(cell, strings))
             free = cell.get("t", "n") != "n" and column == last and length <= _WIDEST
-            if style in wrapping or cell.get("r") in merged or free:
+            if cell.get("r") in merged or (free and style not in wrapping):
                 length = 0
+            elif style in wrapping:
+                paragraphs.append((row, column, text))
+                length = max(map(len, text.split()), default=0)
             elif length > _WIDEST:
                 if style not in wrapped:
                     wrapped[style] = _add_wrapping(formats, style)
                 cell.set("s", wrapped[style])
-                row.attrib.pop("ht", None)
-                row.attrib.pop("customHeight", None)
-            needs[column] = max(needs[column], min(length, _WIDEST) * 1.15 + 1)
-    _set_page(sheet, _widen(sheet, data, needs))
+                paragraphs.append((row, column, text))
+            needs[column] = max(needs[column], min(length, _WIDEST) * _LETTER + 1)
+    widths = _widen(sheet, data, needs)
+    for row, column, text in paragraphs:
+        if widths[column] and not is_hidden(row, "ht"):
+            _heighten(row, text, widths[column])
+    _set_page(sheet, sum(widths))
 
 
 def _wraps(style: xml.Element) -> bool:
     return xml.attribute(xml.child(style, "alignment"), "wrapText") in {"1", "true"}
 
 
-def _length(cell: xml.Element, lengths: Sequence[int]) -> int:
+def _text(cell: xml.Element, strings: Sequence[str]) -> str:
     value = "".join(cell.itertext())
     match cell.get("t", "n"):
         case "s":
-            return lengths[int(value or 0)]
+            return strings[int(value or 0)]
         case "n":
             # With room for separators and decimals, or for a date.
-            return len(value.partition(".")[0]) * 4 // 3 + 4
+            return "0" * (len(value.partition(".")[0]) * 4 // 3 + 4)
         case _:
-            return len(value)
+            return value
+
+
+def _heighten(row: xml.Element, text: str, width: float) -> None:
+    """LibreOffice would keep a height that is too low, and its own guess can lose a line."""
+    across = max(1, int(width / _LETTER))
+    lines = sum(len(wrap(line, across)) or 1 for line in text.split("\n"))
+    if lines > 1:
+        height = max(float(row.get("ht", 0)), min(lines * _LINE, _TALLEST))
+        row.attrib.update({"ht": str(height), "customHeight": "1"})
 
 
 def _add_wrapping(formats: xml.Element, style: int) -> str:
@@ -93,13 +114,13 @@ def _add_wrapping(formats: xml.Element, style: int) -> str:
     return str(len(formats) - 1)
 
 
-def _widen(sheet: xml.Element, data: xml.Element, needs: dict[int, float]) -> float:
-    """Give each column its own entry, at least as wide as it needs. Says how wide they all are."""
+def _widen(sheet: xml.Element, data: xml.Element, needs: dict[int, float]) -> list[float]:
+    """Give each column its own entry, at least as wide as it needs. Says how wide each is shown."""
     if not needs:
-        return 0
+        return []
     listing = _ensure(sheet, "cols", sheet.index(data))
     usual = xml.attribute(xml.child(sheet, "sheetFormatPr"), "defaultColWidth", str(_USUAL))
-    ranges, total = list(listing), 0.0
+    ranges, widths = list(listing), []
     del listing[:]
     for number in range(1, max(needs) + 2):
         while ranges and int(ranges[0].get("max")) < number:
@@ -108,12 +129,12 @@ def _widen(sheet: xml.Element, data: xml.Element, needs: dict[int, float]) -> fl
         width = max(float(given.get("width", usual)), needs.get(number - 1, 0))
         own = {"min": str(number), "max": str(number), "width": f"{width:.2f}", "customWidth": "1"}
         listing.append(column := listing.makeelement(listing.tag.removesuffix("s"), given | own))
-        total += 0 if is_hidden(column, "width") else width
+        widths.append(0 if is_hidden(column, "width") else width)
     for rest in ranges:
         if int(rest.get("max")) > number:
             rest.set("min", str(max(number + 1, int(rest.get("min")))))
             listing.append(rest)
-    return total
+    return widths
 
 
 def _set_page(sheet: xml.Element, width: float) -> None:

@@ -1,4 +1,8 @@
-"""A message saved from Outlook, as [MS-OXMSG] lays it out."""
+"""A message saved from Outlook, as [MS-OXMSG] lays it out.
+
+olefile opens it. python-oxmsg, which builds on that, gives an attached message as a nameless
+attachment without content, and no body where there is only rich text; extract-msg is under the GPL.
+"""
 
 import struct
 from typing import Any

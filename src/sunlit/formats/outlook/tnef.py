@@ -1,4 +1,7 @@
-"""winmail.dat, in which Outlook sends a message's rich text and attachments: [MS-OXTNEF]."""
+"""winmail.dat, in which Outlook sends a message's rich text and attachments: [MS-OXTNEF].
+
+The one library for it, tnefparse, is under the LGPL, which the base install keeps clear of.
+"""
 
 import io
 from collections.abc import Iterator

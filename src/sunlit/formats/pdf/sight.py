@@ -48,14 +48,14 @@ def unseen(surface: Surface, characters: Characters) -> Unseen:
     flat = (lightest - shades.min(axis=0) < FAINT) | (lightest < DARK // 2)
     sides = (boxes[:, 2:] - boxes[:, :2]) * np.array([surface.width, surface.height], np.float32)
     hidden = _in_runs(np.maximum(*sides.T) < _SPECK, characters.letters)
-    traces: list[tuple[list[float], int]] = []
+    traced = np.zeros_like(hidden)
     if surface.inkless.any():
         inkless = drawn & surface.inkless[characters.owners]
         for index in np.flatnonzero(inkless & flat & (lightest >= DARK)):
             flat[index] = np.ptp(crop(pixels, boxes[index].tolist())) < FAINT
         absent = inkless & ~_scanned(surface, characters, inkless, flat, lightest < DARK)
         # A marker pen seldom leaves a scan quite black.
-        traces += [(box, 0) for box in boxes[absent & flat & (lightest < DARK)].tolist()]
+        traced |= absent & flat & (lightest < DARK)
         hidden |= absent
         drawn &= ~inkless
     buried = _buried(surface) & ~surface.inkless
@@ -65,17 +65,41 @@ def unseen(surface: Surface, characters: Characters) -> Unseen:
     # In two rounds, since a label on a box would seem to be the text beneath it.
     for suspects in (buried, plain & ~buried):
         if suspects.any() and (chosen := drawn & suspects[characters.owners]).any():
-            before, change = _change(surface, suspects)
+            change = _change(surface, suspects)
             for index, box in zip(np.flatnonzero(chosen), characters.ink(chosen), strict=True):
                 difference = crop(change, box.tolist())
                 if np.count_nonzero(difference >= FAINT) < 0.04 * difference.size:
-                    hidden[index] = True
-                    if 0 < difference.max() < FAINT:
-                        traces.append((boxes[index].tolist(), int(np.median(crop(before, box)))))
+                    hidden[index], traced[index] = True, 0 < difference.max() < FAINT
     hidden = _whole(hidden, characters)
     dark = np.zeros_like(hidden)
     dark[hidden] = np.median(shades[:, hidden], axis=0) < DARK
+    # By whole words, since a label on the box lightens some of their letters.
+    share = _share(dark, characters)
+    dark = np.where(share > 0, hidden & (2 * share >= _share(hidden, characters)), dark)
+    traces = [
+        ([*boxes[run, :2].min(axis=0), *boxes[run, 2:].max(axis=0)], _ground(shades[:, run]))
+        for run in _stretches(hidden, characters)
+        if traced[run].any()
+    ]
     return Unseen(off_page, dark, hidden & ~dark, traces)
+
+
+def _ground(shades: Pixels) -> int:
+    return 0 if (shade := int(np.median(shades))) < DARK else shade
+
+
+def _stretches(chosen: Mask, characters: Characters) -> list[NDArray[np.intp]]:
+    """Neighbours on a line, together. A patch for each letter would give away its width."""
+    if not len(indexes := np.flatnonzero(chosen)):
+        return []
+    between = np.cumsum(~chosen & ~characters.spaces | (characters.points == ord("\n")))[indexes]
+    boxes = characters.boxes[indexes]
+    # In line either across or down, since the page may be turned.
+    in_line = (boxes[1:, :2] < boxes[:-1, 2:]) & (boxes[:-1, :2] < boxes[1:, 2:])
+    reach = 3 * (boxes[1:, 2:] - boxes[1:, :2]).max(axis=1)
+    near = np.abs(np.diff(centres(boxes), axis=0)).max(axis=1) < reach
+    joined = (np.diff(between) == 0) & in_line.any(axis=1) & near
+    return np.split(indexes, np.flatnonzero(~joined) + 1)
 
 
 def _samples(pixels: Pixels, boxes: Boxes) -> Pixels:
@@ -109,13 +133,13 @@ def _buried(surface: Surface) -> Mask:
     return found & surface.texts
 
 
-def _change(surface: Surface, chosen: Mask) -> tuple[Pixels, Pixels]:
-    """The page in grey, and how much the chosen objects change each pixel in any colour."""
+def _change(surface: Surface, chosen: Mask) -> Pixels:
+    """How much the chosen objects change each pixel in any colour."""
     before = surface.render(_CLOSE_LOOK, grey=False)
     with surface.without(chosen):
         after = surface.render(_CLOSE_LOOK, grey=False)
     change = np.maximum(before, after) - np.minimum(before, after)
-    return before[..., 1], np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2])
+    return np.asarray(np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2]))
 
 
 def _scanned(
@@ -128,7 +152,7 @@ def _scanned(
     # A text layer lies only roughly on its scan, so whole words are judged.
     found &= (_share(flat, characters) < 1) & (_share(flat & dark, characters) < 0.5)
     if found.any() and surface.shapes[surface.pictures.argmax() :].any():
-        _, change = _change(surface, surface.pictures)
+        change = _change(surface, surface.pictures)
         covered = np.zeros_like(found)
         for box in surface.objects.boxes[surface.shapes]:
             covered |= found & within(middles, box)

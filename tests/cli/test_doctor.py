@@ -1,0 +1,16 @@
+from support import program
+
+
+def test_missing_programs_come_with_their_remedy(sunlit, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert [each["present"] for each in sunlit("doctor", "--json")["programs"]] == [False, False]
+    assert "apt install tesseract-ocr" in sunlit("doctor")
+
+
+def test_a_missing_language_is_named(sunlit, monkeypatch):
+    program("tesseract")
+    program("soffice")
+    monkeypatch.setenv("SUNLIT_OCR_LANGUAGES", "eng+xyz")
+    tesseract, libreoffice = sunlit("doctor", "--json")["programs"]
+    assert tesseract["remedy"].endswith("install tesseract-ocr-xyz")
+    assert libreoffice["present"]
