@@ -112,3 +112,20 @@ def test_a_uuencoded_file_is_a_member_and_not_part_of_the_body():
 def test_an_encrypted_message_is_unreadable(kind):
     [found] = unpack(Item("a.eml", b"From: a@b\nContent-Type: %b\n\n--b\n\nx\n--b--\n" % kind))
     assert "encrypted" in found.reason
+
+
+def test_a_message_saved_as_utf_16_is_read():
+    text = "Message-ID: <1@x>\nSubject: Łódź\nContent-Type: text/plain; charset=latin1\n\nRenée."
+    record = read(text.encode("utf-16"), "saved")
+    assert (record.header("Subject"), record.body, record.gaps) == ("Łódź", "Renée.", ())
+
+
+def test_text_without_headers_is_read_and_said_to_be_incomplete():
+    [found] = unpack(Item("box", mailbox(b"\nOnly a body.\n")))
+    assert found.reading.record.body == "Only a body."
+    assert "no mail headers" in found.reading.record.gaps[0]
+
+
+def test_an_attachment_without_content_is_named():
+    [found] = unpack(Item("a.eml", mail("Here.", attachments={"plan.pdf": b"", "note.txt": b""})))
+    assert [each.reason for each in found.members] == ["It is empty. Ask for another copy.", None]

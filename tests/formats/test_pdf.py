@@ -343,3 +343,11 @@ def test_a_photograph_is_turned_upright_and_its_properties_hidden():
     record = read(image("JPEG", scan(LINE).rotate(90, expand=True), exif=exif)).record
     assert record.body == LINE
     assert hidden(record) == {"Picture properties": "Artist: Quiet Photographer"}
+
+
+def test_a_small_picture_alone_on_a_page_is_unread_only_if_it_is_all_there_is(no_programs):
+    def crest(canvas):
+        canvas.circle(150, 60, 15, fill=1)
+
+    assert read(pdf("Typed.", crest)).record.gaps == ()
+    assert "was not read" in read(pdf(crest)).record.gaps[0]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sunlit.cli.app import Actor, CaseArgument, Json, command, opened
+from sunlit.cli.app import Actor, CaseArgument, ClusterOption, Json, command, opened
 from sunlit.cli.output import SCREENFUL, next_step, print_json, say, shorten, table
 from sunlit.wording import count, some
 
@@ -28,11 +28,12 @@ def ingest(
     scheme: Annotated[
         str | None, typer.Option(help="uk-foia (the default), us-foia or a TOML file.")
     ] = None,
+    cluster: ClusterOption = None,
     actor: Actor = None,
     json: Json = False,
 ) -> None:
     """Add records to review. Makes the workspace if it is missing."""
-    with opened(case, actor) as workspace:
+    with opened(case, actor, cluster) as workspace:
         result = workspace.ingest(paths, public=public, rows=rows, scheme=scheme)
     if json:
         return print_json(result)

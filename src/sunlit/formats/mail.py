@@ -1,5 +1,6 @@
 """Internet mail: one message, with its attachments as members."""
 
+import codecs
 import re
 from base64 import b64decode
 from collections.abc import Iterator
@@ -20,7 +21,9 @@ from sunlit.formats.text import decode, detach
 VISIBLE = ("From", "To", "Cc", "Date", "Subject")
 OTHER_HEADERS = "Other headers"
 
-_SIGNS = {"from", "to", "subject", "date", "message-id", "received", "mime-version"}
+_SIGNS = {"from", "to", "subject", "date", "message-id", "received", "mime-version", "content-type"}
+_BINARY = re.compile(rb"[\0-\x08\x0e-\x1a]")
+_WIDE = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _TRANSPORT = re.compile(
     rb"^(?:message-id|received|mime-version|return-path):", re.IGNORECASE | re.MULTILINE
 )
@@ -47,7 +50,7 @@ _POLICY = _AsWritten(mangle_from_=False, max_line_length=None)
 
 def is_mail(head: bytes) -> bool:
     """A memo can open with From and To, so only transport headers tell by content."""
-    block = _BLANK_LINE.split(head, maxsplit=1)[0]
+    block = _BLANK_LINE.split(_narrow(head), maxsplit=1)[0]
     return bool(_HEADER.match(block) and _TRANSPORT.search(block))
 
 
@@ -62,11 +65,15 @@ def _fields(message: Message) -> list[tuple[str, str]]:
 
 
 def read(item: Item) -> Reading:
-    message = _parse(item.data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    message = _parse(data := _narrow(item.data).lstrip())
     fields = _fields(message)
-    if _SIGNS.isdisjoint(name.lower() for name, _ in fields):
-        raise Unreadable("The message is damaged: it has no mail headers. Export it again.")
     draft = Draft("mail")
+    if _SIGNS.isdisjoint(name.lower() for name, _ in fields):
+        if not data or _BINARY.search(data):
+            raise Unreadable("The message is damaged: it has no mail headers. Export it again.")
+        draft.gaps.append("It has no mail headers, and may be only part of a message.")
+    if item.data.startswith(_WIDE):
+        _declare_utf8(message)
     for label in VISIBLE:
         draft.header(label, ", ".join(value for name, value in fields if name.title() == label))
     others = [f"{name}: {value}" for name, value in fields if value and name.title() not in VISIBLE]
@@ -76,6 +83,23 @@ def read(item: Item) -> Reading:
     for part in message.walk():
         draft.gaps += [_LOSSES[type(defect)] for defect in part.defects if type(defect) in _LOSSES]
     return draft.reading()
+
+
+def _narrow(data: bytes) -> bytes:
+    """Without its byte order mark, and in UTF-8 if an editor saved it as UTF-16."""
+    if data.startswith(_WIDE):
+        return data.decode("utf-16", "replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def _declare_utf8(message: Message) -> None:
+    for part in message.walk():
+        encoded = part.get("Content-Transfer-Encoding", "").lower() in {
+            "base64",
+            "quoted-printable",
+        }
+        if part.get_content_maintype() == "text" and not encoded:
+            part.set_param("charset", "utf-8")
 
 
 def _parse(data: bytes) -> Message:

@@ -70,6 +70,8 @@ class _Unpacking:
             if depth > DEEPEST:
                 raise Unreadable(f"It lies over {DEEPEST} containers deep. Ingest it by itself.")
             kind = FORMATS[item.format] if item.format else identify(item.name, BytesIO(item.data))
+            if not item.data and kind is not FORMATS["text"]:
+                raise Unreadable("It is empty. Ask for another copy.")
             if isinstance(kind, Format):
                 reading = self._read(kind, item)
                 members = tuple(self._inside(_distinct(reading.members), depth))

@@ -17,7 +17,7 @@ from sunlit.formats.items import LARGEST, TOO_LARGE
 from sunlit.formats.rows import read_rows
 from sunlit.records import Record
 from sunlit.release.folders import NOT_PUBLIC, flush_to_disk
-from sunlit.workers import load, spread
+from sunlit.workers import load
 from sunlit.workers.confinement import reason_for
 from sunlit.workspace import searching
 from sunlit.workspace.case import Case, PathLike, Role, listed
@@ -62,9 +62,8 @@ def ingest(
         jobs = _jobs(case, files, public)
     case.create(scheme)
     total = Ingested()
-    arrivals = spread(
-        partial(_read, case.originals, public, uuid4().hex), _unseen(case, jobs, public), _size
-    )
+    read = partial(_read, case.originals, public, uuid4().hex)
+    arrivals = case.spread(read, _unseen(case, jobs, public), _size, into=case.originals.folder)
     for batch in _batches(arrivals):
         flush_to_disk()
         with case.change("ingest", Role.APPROVER) as change:

@@ -17,7 +17,6 @@ from sqlalchemy import ColumnElement, Connection, Row, select
 from sunlit.formats.threads import ties
 from sunlit.language.prose import prose_words
 from sunlit.records import Entry, Outcome, Record
-from sunlit.workers import spread
 from sunlit.workspace import indexes
 from sunlit.workspace.case import Case
 from sunlit.workspace.lookup import READABLE, UNDER_REVIEW, among, catalogue, entries_named
@@ -78,7 +77,8 @@ def catch_up(case: Case) -> tantivy.Index:
     def terms(connection: Connection, which: ColumnElement[bool]) -> Iterator[tuple[int, str]]:
         query = catalogue(records.c.id, texts).join(texts, texts.c.version == records.c.version)
         rows = connection.execute(query.where(which, UNDER_REVIEW, READABLE))
-        return spread(_terms, case.track(map(tuple, rows), "Finding threads and near-duplicates"))
+        tracked = case.track(map(tuple, rows), "Finding threads and near-duplicates")
+        return case.spread(_terms, tracked)
 
     return indexes.caught_up(case, "related", terms)
 

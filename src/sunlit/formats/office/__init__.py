@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from sunlit.errors import Unreadable
-from sunlit.formats import programs
+from sunlit.formats import programs, xml
 from sunlit.formats.items import Draft, Item, Reading
 from sunlit.formats.kinds import FORMATS
 from sunlit.formats.office import libreoffice
@@ -40,7 +40,11 @@ def read(item: Item) -> Reading:
 
 def read_converted(item: Item, source: str, target: str) -> Reading:
     """An older format, by way of the newer one in which its hidden content can be told apart."""
-    return _read(Package(libreoffice.convert(item.data, source, target)), source)
+    package = Package(libreoffice.convert(item.data, source, target))
+    for name in package.named("docProps/*.xml"):
+        for own in xml.below(package[name], "Application", "language"):
+            xml.remove(own)  # LibreOffice's, not the document's.
+    return _read(package, source)
 
 
 def _read(package: Package, source: str | None) -> Reading:

@@ -9,6 +9,8 @@ from sunlit.formats.office import grids, read_converted
 
 _SHEET, _ROW, _COLUMNS, _BEGIN, _END = 0x85, 0x208, 0x7D, 0x809, 0x0A
 _NOTE, _SHAPE_TEXT, _DRAWING = 0x1C, 0x1B6, 0xEC
+_GRAPH = b"\x80\x06"
+"""The version that [MS-OGRAPH] gives its first record."""
 
 
 def read_word(item: Item) -> Reading:
@@ -33,9 +35,12 @@ def read_rtf(item: Item) -> Reading:
 
 def read_workbook(item: Item, stream: bytes) -> Reading:
     """`stream` is the file's stream of records, which says what calamine does not."""
+    draft = Draft("xls")
+    if stream.startswith(_GRAPH, 4):
+        draft.gaps.append("It is a Microsoft Graph chart, whose figures cannot be read.")
+        return draft.reading()
     if programs.libreoffice():
         return read_converted(item, "xls", "xlsx")
-    draft = Draft("xls")
     starts = [
         int.from_bytes(data[:4], "little") for kind, data in _records(stream) if kind == _SHEET
     ]

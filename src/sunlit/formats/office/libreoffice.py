@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -13,6 +14,8 @@ from sunlit.formats import programs
 from sunlit.workers.confinement import progress
 
 _SECONDS = 500
+_EAST_ASIAN = "NotoSansCJKjp-Regular.otf"
+"""Few servers have a font for these scripts, and without one each letter is an empty square."""
 _SETTINGS = {
     "Office.Common/Security/Scripting": {
         "BlockUntrustedRefererLinks": "true",
@@ -68,6 +71,8 @@ class _Office:
         self._environment = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", "TZ": "UTC"}
         self._environment |= dict.fromkeys(["HOME", "TMPDIR"], str(self._profile))
         self._resident: subprocess.Popen[bytes] | None = None
+        (fonts := self._profile / ".fonts").mkdir()
+        (fonts / _EAST_ASIAN).symlink_to(str(files("noto_cjk_sans_jp_regular") / _EAST_ASIAN))
         (self._profile / "user").mkdir()
         (self._profile / "user" / "registrymodifications.xcu").write_text(_registry())
 

@@ -10,7 +10,7 @@ from pypdfium2 import raw
 
 from sunlit.formats.items import Draft
 from sunlit.formats.pdf.sight import DARK, FAINT
-from sunlit.formats.pdf.surface import Surface, crop
+from sunlit.formats.pdf.surface import Surface, around, crop, middle
 
 _NEVER_COVER = {raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FILEATTACHMENT}
 
@@ -34,11 +34,14 @@ def lift(surface: Surface, draft: Draft) -> bool:
         raw.FPDFPage_CloseAnnot(annotation)
     blots = [(box, 0) for box in surface.displayed(np.reshape(marked, (-1, 4)))]
     if suspects:
-        bare, annotated = surface.render(2), surface.render(2, annotations=True)
-        for box in surface.displayed(np.array(suspects)):
+        boxes, bare, annotated = surface.displayed(np.array(suspects)), *map(surface.canvas, (2, 2))
+        for area in around(boxes):
+            surface.draw(bare, crop(bare, area))
+            surface.draw(annotated, crop(annotated, area), raw.FPDF_ANNOT)
+        for box in boxes:
             covered = crop(annotated, box)
             if _blots(crop(bare, box), covered):
-                blots.append((box, int(np.median(covered))))
+                blots.append((box, middle(covered)))
     for box, shade in blots:
         surface.paint(box.tolist(), shade)
     if blots:
@@ -52,12 +55,14 @@ def lift(surface: Surface, draft: Draft) -> bool:
 
 def _blots(bare: Any, annotated: Any) -> bool:
     """Whether most of the ink in an area no longer stands out from what is around it."""
-    middle = tuple(slice(side // 8, side - side // 8) for side in bare.shape)
-    bare, annotated = bare[middle].astype(int), annotated[middle].astype(int)
-    ink = np.abs(bare - np.median(bare)) > DARK
+    inner = tuple(slice(side // 8, side - side // 8) for side in bare.shape)
+    bare, annotated = bare[inner], annotated[inner]
+    if (bare == annotated).all():
+        return False
+    ink = np.abs(bare - np.int16(middle(bare))) > DARK
     if ink.mean() < 0.01:
         return False
-    return bool(np.mean(np.abs(annotated - np.median(annotated))[ink] < FAINT) > 0.7)
+    return bool(np.mean(np.abs(annotated[ink] - np.int16(middle(annotated))) < FAINT) > 0.7)
 
 
 def _areas(annotation: Any) -> list[tuple[float, ...]]:

@@ -35,9 +35,9 @@ def handles(function: Any, owner: Handle, indexes: Iterable[int]) -> list[int]:
 
 
 def quads(
-    function: Any, count: int, dtype: DTypeLike, *arguments: Iterable[Any], struct: bool = False
+    function: Any, count: int, dtype: DTypeLike, *arguments: Iterable[Any], by: int = 4
 ) -> NDArray[Any]:
-    """The four values that `function` writes, through a pointer each or into one `struct`."""
+    """Up to four values that `function` writes, `by` that many pointers: one for a struct."""
     call = _bare(_address(function), c_int)
     buffer, pointers = _buffer(np.dtype(dtype))
     result = np.empty((count, 4), dtype)
@@ -46,7 +46,7 @@ def quads(
         rows = min(_ROWS, count - start)
         buffer[:rows] = 0
         taken = [islice(each, rows) for each in remaining]
-        deque(map(call, *taken, *pointers[: 1 if struct else 4]), maxlen=0)
+        deque(map(call, *taken, *pointers[:by]), maxlen=0)
         result[start : start + rows] = buffer[:rows]
     return result
 

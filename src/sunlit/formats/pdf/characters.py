@@ -15,8 +15,9 @@ from sunlit.formats.pdf import bulk
 from sunlit.formats.pdf.surface import Surface
 
 _SAMPLE = 15
-_LINE_END_HYPHENS = 2, 0xFFFE
-_SOFT_HYPHEN = 0xAD
+_HYPHEN, _HYPHEN_IN_BULK = 2, 0xFFFE
+"""What pdfium gives for a hyphen that ends a line."""
+_SOFT_HYPHEN, _SYMBOL_BULLET = 0xAD, 0xF0B7
 
 
 class Characters:
@@ -26,7 +27,7 @@ class Characters:
         self._handle = bulk.handle(self._text_page)
         count = self._text_page.count_chars()
         every = repeat(self._handle), range(count)
-        corners = bulk.quads(raw.FPDFText_GetLooseCharBox, count, np.float32, *every, struct=True)
+        corners = bulk.quads(raw.FPDFText_GetLooseCharBox, count, np.float32, *every, by=1)
         self.boxes: Boxes = surface.displayed(corners)
         self.points = self._points(count)
         letters = self.points.view("<U1")
@@ -44,16 +45,17 @@ class Characters:
             points = np.where((every < 0) | (every > 0x10FFFF), 0, every).astype(np.uint32)
         pairs = np.flatnonzero((points[:-1] >> 10 == 0x36) & (points[1:] >> 10 == 0x37))
         points[pairs] = 0x10000 + ((points[pairs] & 0x3FF) << 10) + (points[pairs + 1] & 0x3FF)
-        for hyphen in np.flatnonzero(np.isin(points[:-1], _LINE_END_HYPHENS)):
+        for hyphen in np.flatnonzero((points[:-1] == _HYPHEN) | (points[:-1] == _HYPHEN_IN_BULK)):
             # Before a capital it belongs to the name, as in Smith-Jones.
             points[hyphen] = ord("-") if chr(points[hyphen + 1]).isupper() else _SOFT_HYPHEN
+        points[points == _SYMBOL_BULLET] = ord("•")
         return points
 
     @cached_property
     def owners(self) -> NDArray[np.int64]:
         """For each character, its object's position among the page's objects."""
         found = bulk.handles(raw.FPDFText_GetTextObject, self._handle, range(len(self.points)))
-        addresses = self._surface.objects.addresses
+        addresses = np.array([handle.value for handle in self._surface.objects.handles], np.int64)
         order = np.argsort(addresses)
         return order.take(np.searchsorted(addresses, found, sorter=order), mode="clip")
 
@@ -81,14 +83,21 @@ class Characters:
         unprintable = (points < 32) | ((points >= 0x7F) & (points < 0xA0)) | (points >> 11 == 0x1B)
         unprintable |= (points == 0xFEFF) | (points >> 1 == 0x7FFF)
         kept = np.flatnonzero(chosen & ~self.spaces & ~unprintable)
-        gaps = np.diff(np.cumsum(self.spaces | ~chosen)[kept], prepend=len(points)) > 0
-        breaks = np.diff(np.cumsum(points == ord("\n"))[kept], prepend=0) > 0
-        places = np.arange(len(kept)) + np.cumsum(gaps)
-        text = np.full(len(kept) + np.count_nonzero(gaps), ord(" "), "<u4")
-        text[places], text[places[gaps & breaks] - 1] = points[kept], ord("\n")
-        boxes = np.zeros((len(text), 4), np.float32)
-        boxes[places] = self.boxes[kept]
-        return Lettering(text.tobytes().decode("utf-32-le"), boxes)
+        # Each gap is written in the place of the last character before a kept one.
+        gaps = np.zeros_like(chosen)
+        gaps[kept[1:][_any_between(self.spaces | ~chosen, kept)] - 1] = True
+        text = np.where(gaps, ord(" "), points).astype("<u4")
+        text[kept[1:][_any_between(points == ord("\n"), kept)] - 1] = ord("\n")
+        sides = self.boxes.T * ~gaps
+        (written := gaps.copy())[kept] = True
+        places = np.flatnonzero(written)
+        return Lettering(text[places].tobytes().decode("utf-32-le"), sides.take(places, axis=1).T)
+
+
+def _any_between(marked: Mask, indexes: NDArray[np.intp]) -> Mask:
+    """For each index after the first, whether anything is marked since the one before."""
+    before = marked.cumsum(dtype=np.int32)[indexes]
+    return np.asarray(before[1:] > before[:-1])
 
 
 def _upright_text(surface: Surface) -> pdfium.PdfTextPage:

@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from sunlit.errors import Unreadable
-from sunlit.formats import ocr
+from sunlit.formats import ocr, programs
 from sunlit.formats.items import BLACKED_OUT, Draft
 from sunlit.formats.lettering import Lettering, Mask
 from sunlit.formats.pdf import annotations, sight
@@ -84,10 +84,14 @@ def _survey(
         if unseen.traces:
             _cover(document, index, unseen)
         share = 1 if garbled else _unread_share(surface, characters, seen)
-        picture = _picture(surface, garbled) if share >= _WORTH_READING else None
+        # A crest alone on a document's page is no scan, but a picture that is all there is may be.
+        least = _SCAN if sheet.lettering else _WORTH_READING * (len(document) > 1)
+        sheet.scan = 0 < share >= least and len(sheet.lettering.text) < _FULL_PAGE
+        worth = share >= _WORTH_READING or (share and not sheet.lettering)
+        wanted = sheet.scan or (worth and programs.tesseract())
+        picture = _picture(surface, garbled) if wanted else None
         surface.page.close()
         if picture:
-            sheet.scan = share >= _SCAN and len(sheet.lettering.text) < _FULL_PAGE
             yield sheet, picture
 
 
@@ -118,11 +122,13 @@ def _unread_share(surface: Surface, characters: Characters, seen: Mask) -> float
     """How much of the page may show words that are not in its text."""
     drawn = seen & ~characters.spaces
     letters, drawings = np.count_nonzero(drawn), np.count_nonzero(~surface.texts)
-    if not letters or (letters < _FULL_PAGE / 2 and drawings > _FULL_PAGE):
-        return float(drawings > 0)  # Letters can be drawn as outlines.
+    if letters < _FULL_PAGE / 2 and drawings > _FULL_PAGE:
+        return 1  # Letters can be drawn as outlines.
+    if not (unread := surface.pictures if letters else ~surface.texts).any():
+        return 0
     grid = np.zeros((64, 64), np.uint8)
     middles, on_pictures = centres(characters.boxes[drawn]), np.zeros(letters, np.bool_)
-    for box in surface.objects.boxes[surface.pictures]:
+    for box in surface.objects.boxes[unread]:
         crop(grid, box.tolist())[:] = 1
         on_pictures |= within(middles, box)
     share, covering = float(grid.mean()), np.count_nonzero(on_pictures)

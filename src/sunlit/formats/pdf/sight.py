@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from sunlit.formats.lettering import Boxes, Mask
 from sunlit.formats.pdf.characters import Characters
-from sunlit.formats.pdf.surface import Pixels, Surface, centres, crop, within
+from sunlit.formats.pdf.surface import Pixels, Surface, around, centres, crop, middle, within
 
 FAINT = 16
 """A difference of shade, out of 255, that the eye misses."""
 DARK = 80
 
 _GRID = np.array([0.2, 0.4, 0.6, 0.8], np.float32)
-_CLOSE_LOOK = 2.5
+_CLOSE_LOOK, _AT_ONCE = 2.5, 256
 _SPECK = 1.5
 """In points. Smaller type is a speck at any resolution that a page is shown in."""
 
@@ -43,7 +43,8 @@ def unseen(surface: Surface, characters: Characters) -> Unseen:
     drawn &= ~off_page
     if not drawn.any():
         return Unseen(off_page, drawn, drawn, [])
-    shades = _samples(pixels := surface.render(1), boxes)
+    pixels = surface.render(1, smooth=bool(surface.inkless.any()))
+    shades = _samples(pixels, boxes)
     lightest = shades.max(axis=0)
     flat = (lightest - shades.min(axis=0) < FAINT) | (lightest < DARK // 2)
     sides = (boxes[:, 2:] - boxes[:, :2]) * np.array([surface.width, surface.height], np.float32)
@@ -65,14 +66,18 @@ def unseen(surface: Surface, characters: Characters) -> Unseen:
     # In two rounds, since a label on a box would seem to be the text beneath it.
     for suspects in (buried, plain & ~buried):
         if suspects.any() and (chosen := drawn & suspects[characters.owners]).any():
-            change = _change(surface, suspects)
-            for index, box in zip(np.flatnonzero(chosen), characters.ink(chosen), strict=True):
-                difference = crop(change, box.tolist())
-                if np.count_nonzero(difference >= FAINT) < 0.04 * difference.size:
-                    hidden[index], traced[index] = True, 0 < difference.max() < FAINT
+            inked = characters.ink(chosen)
+            change = _change(surface, suspects, _gathered(inked, characters.owners[chosen]))
+            for index, box in zip(np.flatnonzero(chosen).tolist(), inked.tolist(), strict=True):
+                difference = crop(change, box)
+                if not np.count_nonzero(difference):
+                    hidden[index] = True
+                elif np.count_nonzero(difference >= FAINT) < 0.04 * difference.size:
+                    hidden[index], traced[index] = True, difference.max() < FAINT
+    if not hidden.any():
+        return Unseen(off_page, hidden, hidden, [])
     hidden = _whole(hidden, characters)
-    dark = np.zeros_like(hidden)
-    dark[hidden] = np.median(shades[:, hidden], axis=0) < DARK
+    dark = hidden & (2 * (shades < DARK).sum(axis=0, dtype=np.uint8) >= len(shades))
     # By whole words, since a label on the box lightens some of their letters.
     share = _share(dark, characters)
     dark = np.where(share > 0, hidden & (2 * share >= _share(hidden, characters)), dark)
@@ -85,7 +90,7 @@ def unseen(surface: Surface, characters: Characters) -> Unseen:
 
 
 def _ground(shades: Pixels) -> int:
-    return 0 if (shade := int(np.median(shades))) < DARK else shade
+    return 0 if (shade := middle(shades)) < DARK else shade
 
 
 def _stretches(chosen: Mask, characters: Characters) -> list[NDArray[np.intp]]:
@@ -113,33 +118,52 @@ def _samples(pixels: Pixels, boxes: Boxes) -> Pixels:
 
 def _in_runs(marked: Mask, letters: Mask) -> Mask:
     """The marked letters that are next to another: one alone may have slipped between samples."""
-    among = np.pad(marked[letters], 1)
     found = np.zeros_like(marked)
-    found[letters] = among[1:-1] & (among[:-2] | among[2:])
+    if marked.any():
+        among = np.concatenate([[False], marked[letters], [False]])
+        found[letters] = among[1:-1] & (among[:-2] | among[2:])
     return found
 
 
 def _buried(surface: Surface) -> Mask:
     """Text objects that something solid is later drawn across."""
-    boxes, found = surface.objects.boxes, np.zeros_like(surface.texts)
-    left, top, right, bottom = boxes.T
+    left, top, right, bottom = surface.objects.boxes.T
     # By more than a graze, which every cell of a shaded table gives its neighbour.
-    graze_x, graze_y = 2 / surface.width, 3 / surface.height
-    for cover in np.flatnonzero(surface.shapes | surface.pictures).tolist():
-        box = boxes[cover]
-        across = np.minimum(right[:cover], box[2]) - np.maximum(left[:cover], box[0]) > graze_x
-        down = np.minimum(bottom[:cover], box[3]) - np.maximum(top[:cover], box[1]) > graze_y
-        found[:cover] |= across & down
-    return found & surface.texts
+    x, y = 2 / surface.width, 3 / surface.height
+    wide = (right - left > x) & (bottom - top > y)
+    found, texts = np.zeros_like(wide), np.flatnonzero(surface.texts & wide)
+    covers = np.flatnonzero((surface.shapes | surface.pictures) & wide)
+    for start in range(0, len(covers), _AT_ONCE):
+        some = covers[start : start + _AT_ONCE, None]
+        under = texts[texts < some[-1]]
+        across = (right[under] > left[some] + x) & (left[under] < right[some] - x)
+        down = (bottom[under] > top[some] + y) & (top[under] < bottom[some] - y)
+        found[under] |= (across & down & (under < some)).any(axis=0)
+    return found
 
 
-def _change(surface: Surface, chosen: Mask) -> Pixels:
-    """How much the chosen objects change each pixel in any colour."""
-    before = surface.render(_CLOSE_LOOK, grey=False)
+def _gathered(boxes: Boxes, groups: NDArray[np.int64]) -> Boxes:
+    """One box for each run of boxes in the same group."""
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    corners = np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
+    return np.hstack(corners)
+
+
+def _change(surface: Surface, chosen: Mask, boxes: Boxes) -> Pixels:
+    """How much the chosen objects change each pixel within the boxes, in any colour."""
+    before, after = (surface.canvas(_CLOSE_LOOK, 3) for _ in range(2))
+    areas, change = around(boxes), surface.canvas(_CLOSE_LOOK)
+    for area in areas:
+        surface.draw(before, crop(before, area))
     with surface.without(chosen):
-        after = surface.render(_CLOSE_LOOK, grey=False)
-    change = np.maximum(before, after) - np.minimum(before, after)
-    return np.asarray(np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2]))
+        for area in areas:
+            surface.draw(after, second := crop(after, area))
+            first = crop(before, area)
+            blue, green, red = np.moveaxis(
+                np.maximum(first, second) - np.minimum(first, second), 2, 0
+            )
+            crop(change, area)[:] = np.maximum(np.maximum(blue, green), red)
+    return change
 
 
 def _scanned(
@@ -152,10 +176,10 @@ def _scanned(
     # A text layer lies only roughly on its scan, so whole words are judged.
     found &= (_share(flat, characters) < 1) & (_share(flat & dark, characters) < 0.5)
     if found.any() and surface.shapes[surface.pictures.argmax() :].any():
-        change = _change(surface, surface.pictures)
         covered = np.zeros_like(found)
         for box in surface.objects.boxes[surface.shapes]:
             covered |= found & within(middles, box)
+        change = _change(surface, surface.pictures, characters.boxes[covered])
         covered[covered] = [crop(change, box).max() < FAINT for box in characters.boxes[covered]]
         found &= _share(covered, characters) < 0.5
     return found
@@ -170,8 +194,6 @@ def _share(marked: Mask, characters: Characters) -> NDArray[np.float64]:
 
 def _whole(hidden: Mask, characters: Characters) -> Mask:
     """Punctuation is too small to judge, and goes with the word or the neighbours that it has."""
-    if not hidden.any():
-        return hidden
     marks = ~characters.letters & ~characters.spaces
     drawn = np.flatnonzero(~characters.spaces)
     beside = np.pad(hidden[drawn], 1)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from ctypes import c_float, c_int, cast
+from ctypes import cast
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, compress
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from sunlit.formats.pdf import bulk
 Pixels = NDArray[np.uint8]
 
 _MOST_PIXELS = 40e6
+_MOST_AREAS, _MARGIN = 12, 0.004
 _THINNEST_COVER = 3
 """In points. Anything thinner is a rule or an underline."""
 
@@ -26,7 +29,7 @@ _THINNEST_COVER = 3
 class Objects:
     """Everything on a page, in the order of drawing, with forms opened up."""
 
-    addresses: NDArray[np.int64]
+    handles: list[bulk.Handle]
     kinds: NDArray[np.int64]
     boxes: Boxes
 
@@ -41,12 +44,12 @@ class Surface:
     def displayed(self, corners: NDArray[Any]) -> Boxes:
         """From rows of x, y, x, y in the page's own space."""
         left, bottom, right, top = self._bounds
-        x = (corners[:, ::2] - left) / (right - left)
-        y = (top - corners[:, 1::2]) / (top - bottom)
+        sides = np.ascontiguousarray(corners.T, np.float32)
+        x, y = (sides[::2] - left) / (right - left), (top - sides[1::2]) / (top - bottom)
         for _ in range(self.turns):
             x, y = 1 - y, x
-        lows, highs = np.minimum(*x.T), np.maximum(*x.T)
-        return np.column_stack([lows, np.minimum(*y.T), highs, np.maximum(*y.T)]).astype(np.float32)
+        # Stored side by side rather than box by box, which numpy goes through much faster.
+        return np.array([np.minimum(*x), np.minimum(*y), np.maximum(*x), np.maximum(*y)]).T
 
     def paint(self, box: Sequence[float], shade: int) -> None:
         """Cover a displayed box. It lasts once the page's content is generated again."""
@@ -60,11 +63,28 @@ class Surface:
         raw.FPDFPath_SetDrawMode(patch, raw.FPDF_FILLMODE_WINDING, False)
         raw.FPDFPage_InsertObject(self.page, patch)
 
-    def render(self, scale: float, *, annotations: bool = False, grey: bool = True) -> Pixels:
-        """With `scale` pixels to the point, or fewer on a page that would be too large."""
+    def render(self, scale: float, *, smooth: bool = True) -> Pixels:
+        """In grey, with `scale` pixels to the point, or fewer on a page that would be too large."""
+        pixels = self.canvas(scale)
+        self.draw(pixels, pixels, 0 if smooth else raw.FPDF_RENDER_NO_SMOOTHIMAGE)
+        return pixels
+
+    def canvas(self, scale: float, *channels: int) -> Pixels:
         scale = min(scale, (_MOST_PIXELS / (self.width * self.height)) ** 0.5)
-        bitmap = self.page.render(scale, grayscale=grey, draw_annots=annotations)
-        return np.asarray(bitmap.to_numpy())
+        return np.zeros((ceil(self.height * scale), ceil(self.width * scale), *channels), np.uint8)
+
+    def draw(self, canvas: Pixels, area: Pixels, flags: int = 0) -> None:
+        """Draw the page on `area`, a `crop` of `canvas`. A small one takes little time."""
+        row, pixel = canvas.strides[:2]
+        top, left = divmod(area.ctypes.data - canvas.ctypes.data, row)
+        kind = raw.FPDFBitmap_Gray if pixel == 1 else raw.FPDFBitmap_BGR
+        area[:] = 255
+        bitmap = raw.FPDFBitmap_CreateEx(*area.shape[1::-1], kind, area.ctypes.data, row)
+        place = -(left // pixel), -top, *canvas.shape[1::-1]
+        raw.FPDF_RenderPageBitmap(bitmap, self.page, *place, 0, flags)
+        if flags & raw.FPDF_ANNOT and self.page.formenv:
+            raw.FPDF_FFLDraw(self.page.formenv, bitmap, self.page, *place, 0, flags)
+        raw.FPDFBitmap_Destroy(bitmap)
 
     @contextmanager
     def without(self, chosen: Mask) -> Iterator[None]:
@@ -77,14 +97,14 @@ class Surface:
             bulk.numbers(raw.FPDFPageObj_SetIsActive, handles, [1] * len(handles))
 
     def handles(self, chosen: Mask) -> list[bulk.Handle]:
-        return list(map(bulk.Handle, self.objects.addresses[chosen].tolist()))
+        return list(compress(self.objects.handles, chosen.tolist()))
 
     @cached_property
     def objects(self) -> Objects:
         count = raw.FPDFPage_CountObjects(self.page)
         top = bulk.handles(raw.FPDFPage_GetObject, bulk.handle(self.page), range(count))
-        addresses, kinds, corners = _survey(top)
-        return Objects(addresses, kinds, self.displayed(corners))
+        handles, kinds, corners = _survey(top)
+        return Objects(handles, kinds, self.displayed(corners))
 
     @cached_property
     def texts(self) -> Mask:
@@ -112,38 +132,38 @@ class Surface:
         boxes = self.objects.boxes
         sides = (boxes[:, 2:] - boxes[:, :2]) * (self.width, self.height)
         found: Mask = ~self.texts & ~self.pictures & (sides.min(axis=1) > _THINNEST_COVER)
-        found[found] = list(map(_is_solid, self.handles(found)))
+        paths = self.handles(outlined := found & (self.objects.kinds == raw.FPDF_PAGEOBJ_PATH))
+        fill, stroke, *_ = bulk.quads(raw.FPDFPath_GetDrawMode, len(paths), np.int32, paths, by=2).T
+        width = bulk.quads(raw.FPDFPageObj_GetStrokeWidth, len(paths), np.float32, paths, by=1)
+        found[outlined] = (fill > 0) | ((stroke > 0) & (width[:, 0] > _THINNEST_COVER))
         return found
 
 
-def _is_solid(handle: bulk.Handle) -> bool:
-    shape, fill, stroke, width = cast(handle, raw.FPDF_PAGEOBJECT), c_int(1), c_int(), c_float()
-    raw.FPDFPath_GetDrawMode(shape, fill, stroke)
-    raw.FPDFPageObj_GetStrokeWidth(shape, width)
-    return bool(fill.value or (stroke.value and width.value > _THINNEST_COVER))
+_Survey = tuple[list[bulk.Handle], NDArray[np.int64], NDArray[Any]]
 
 
-def _survey(addresses: list[int]) -> tuple[NDArray[Any], ...]:
+def _survey(addresses: list[int]) -> _Survey:
     handles = list(map(bulk.Handle, addresses))
     kinds = bulk.numbers(raw.FPDFPageObj_GetType, handles)
     corners = bulk.quads(raw.FPDFPageObj_GetBounds, len(handles), np.float32, handles)
-    columns = np.array(addresses, np.int64), kinds, corners
     pieces, start = [], 0
     for form in np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_FORM).tolist():
-        pieces += [tuple(column[start:form] for column in columns), _inside(handles[form])]
+        pieces += [(handles[start:form], kinds[start:form], corners[start:form])]
+        pieces += [_inside(handles[form])]
         start = form + 1
-    pieces.append(tuple(column[start:] for column in columns))
-    return tuple(map(np.concatenate, zip(*pieces, strict=True)))
+    pieces.append((handles[start:], kinds[start:], corners[start:]))
+    lists, all_kinds, all_corners = zip(*pieces, strict=True)
+    return list(chain(*lists)), np.concatenate(all_kinds), np.concatenate(all_corners)
 
 
-def _inside(handle: bulk.Handle) -> tuple[NDArray[Any], ...]:
+def _inside(handle: bulk.Handle) -> _Survey:
     form, matrix = cast(handle, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
     children = range(raw.FPDFFormObj_CountObjects(form))
-    addresses, kinds, corners = _survey(bulk.handles(raw.FPDFFormObj_GetObject, handle, children))
+    handles, kinds, corners = _survey(bulk.handles(raw.FPDFFormObj_GetObject, handle, children))
     raw.FPDFPageObj_GetMatrix(form, matrix)
     xs, ys = corners[:, [0, 0, 2, 2]], corners[:, [1, 3, 1, 3]]
     x, y = matrix.a * xs + matrix.c * ys + matrix.e, matrix.b * xs + matrix.d * ys + matrix.f
-    return addresses, kinds, np.column_stack([x.min(1), y.min(1), x.max(1), y.max(1)])
+    return handles, kinds, np.column_stack([x.min(1), y.min(1), x.max(1), y.max(1)])
 
 
 def crop(pixels: Pixels, box: Iterable[float]) -> Pixels:
@@ -152,6 +172,19 @@ def crop(pixels: Pixels, box: Iterable[float]) -> Pixels:
     left, top, right, bottom = box
     x, y = min(max(round(left * width), 0), width - 1), min(max(round(top * height), 0), height - 1)
     return pixels[y : max(y + 1, round(bottom * height)), x : max(x + 1, round(right * width))]
+
+
+def middle(pixels: Pixels) -> int:
+    """The median shade."""
+    return int(np.searchsorted(np.bincount(pixels.ravel()).cumsum(), pixels.size / 2))
+
+
+def around(boxes: Boxes) -> list[list[float]]:
+    """A few areas that hold all of these boxes, with a margin."""
+    boxes = boxes + np.array([-1, -1, 1, 1], np.float32) * _MARGIN
+    if len(boxes) > _MOST_AREAS:
+        boxes = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])[None]
+    return list(boxes.tolist())
 
 
 def centres(boxes: Boxes) -> NDArray[np.float32]:
