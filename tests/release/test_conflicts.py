@@ -39,6 +39,16 @@ def test_case_punctuation_quoting_addresses_and_dates_do_not_hide_one(kinds):
     assert kinds({"closed.txt": SECRET, "open.txt": quoted}) == ["passage"]
 
 
+def test_a_passage_with_a_small_edit_is_settled_once(kinds):
+    files = {"closed.txt": f"{SECRET} and {FOOTER}", "open.txt": f"{SECRET} but also {FOOTER}"}
+    assert kinds(files) == ["passage"]
+
+
+def test_neighbours_from_different_records_are_settled_apart(kinds):
+    files = {"closed1.txt": SECRET, "closed2.txt": FOOTER, "open.txt": f"{SECRET}. {FOOTER}"}
+    assert kinds(files) == ["passage", "passage"]
+
+
 def test_shared_routing_is_no_conflict(kinds):
     routing = "From: Ann Lee\nSent: Monday, March 2, 1998 9:30 AM\nTo: Bo Li; Cy Ode; Di Fry\n"
     routing += "Subject: the spring programme of visits to the northern offices\n\n"

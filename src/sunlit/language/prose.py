@@ -30,7 +30,7 @@ _LEAD = re.compile(rf"(?:{_WEEKDAY})?(?P<month>\b{_MONTH} )?\Z", re.IGNORECASE)
 # recipients may be any length, and runs on over lines of addresses until the next header.
 ROUTING = re.compile(
     rf"""^[> \t]*+(?:
-        (?:to|cc|bcc)[ \t]*:(?=.*[@;,]).*(?:\n(?=.*[@;,]).+){{0,40}}?(?:\n.+)?
+        (?:to|cc|bcc)[ \t]*:(?=.*[@;,]).*(?:\n(?=.*[@;,]).+){{0,400}}?(?:\n.+)?
             (?=\n[> \t]*(?:cc|bcc|subject)[ \t]*:)
       | (?:to|cc|bcc)[ \t]*:(?=.*@).*
       | (?:from|to|cc|bcc|sent(?:[ ]by)?|date|subject|reply-to|importance)[ \t]*:

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sunlit.language.folding import Locator, skeleton, word_starts, words
-from sunlit.language.passages import PASSAGE, PassageIndex, shingles
+from sunlit.language.passages import PASSAGE, PassageIndex, Run, shingles
 from sunlit.language.phrases import Phrases
 from sunlit.language.prose import LONGEST_ROUTING, prose, prose_words
 from sunlit.records import Entry, PartKind, Place, Span
@@ -148,16 +149,28 @@ class _Sought:
         if not runs:
             return
         locator, starts = Locator(said), word_starts(spoken)
-        for run in runs:
-            span = locator.span(starts[run.first], starts[run.last])
-            if (key := (public.kind, run.windows.tobytes())) not in found:
-                firsts = range(run.first, run.last - PASSAGE + 1)
+        for pieces in self._joined(runs):
+            span = locator.span(starts[pieces[0].first], starts[pieces[-1].last])
+            windows = np.concatenate([run.windows for run in pieces])
+            if (key := (public.kind, windows.tobytes())) not in found:
+                firsts = (n for run in pieces for n in range(run.first, run.last - PASSAGE + 1))
                 found[key] = _Shared(
                     public.text[span.start : span.end],
-                    [self._long[source] for source in self.index.sources(run.windows)],
+                    [self._long[source] for source in self.index.sources(windows)],
                     {_digest(" ".join(spoken[first : first + PASSAGE])) for first in firsts},
                 )
             found[key].places.append((public, span))
+
+    def _joined(self, runs: Sequence[Run]) -> list[list[Run]]:
+        """Runs from the same sources, with only a small edit between them, are one passage."""
+        passages, sources = [[runs[0]]], self.index.sources
+        for before, run in pairwise(runs):
+            near = run.first - before.last < PASSAGE
+            if near and {*sources(before.windows)} == {*sources(run.windows)}:
+                passages[-1].append(run)
+            else:
+                passages.append([run])
+        return passages
 
 
 def _is_passage(text: str, span: Span) -> bool:
