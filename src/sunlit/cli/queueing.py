@@ -6,7 +6,7 @@ import typer
 
 from sunlit.cli.app import Actor, CaseArgument, Json, ReportFolder, Seed, command, opened
 from sunlit.cli.output import SCREENFUL, next_step, print_json, print_report, say, shorten, table
-from sunlit.wording import count
+from sunlit.wording import count, percent
 
 if TYPE_CHECKING:
     from sunlit.workspace.queueing import Queue, Queued
@@ -73,7 +73,7 @@ def forecast(
 
 def _row(record: "Queued") -> tuple[str, ...]:
     notes = f"due {record.due}" if record.due else "", "flagged" * record.flagged, record.note
-    figures = f"{record.sensitivity:.0%}", f"{record.seconds / 60:.1f}"
+    figures = percent(record.sensitivity), f"{record.seconds / 60:.1f}"
     return record.ref, shorten(record.title, 32), *figures, ", ".join(filter(None, notes))
 
 

@@ -29,7 +29,9 @@ def time(
     """Predict reviewing times from a log, with the paper's model and the default."""
     from sunlit.studies.time import study_time
 
-    result = study_time(records, log, classifier=classifier, seed=seed)
+    with progress() as report:
+        report("Reading and training", 0, None)
+        result = study_time(records, log, classifier=classifier, seed=seed)
     print_report(result, result.report(), out, json)
 
 

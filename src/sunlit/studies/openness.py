@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from math import inf, nan
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,6 +30,8 @@ POOL = 500
 
 _HOUR = 3600
 _FEWEST_TIMES = 20
+# With one log to learn from, every sample would share its luck.
+_SIMULATED_LOGS = 20
 _YARDSTICKS = {
     "paper": "time, by the paper's linear model with the classifier's probability",
     "oracle": "the same with the true label, as in the paper; no team can follow it",
@@ -133,17 +136,19 @@ def compare(
             f"{stated_rates(words_per_second)} × log-normal noise of σ {NOISE}."
         )
         seconds = stated_seconds(known.traits.words, collection.sensitive, words_per_second)
-        drawn = seconds * random.lognormal(0, NOISE, len(seconds))
-        views = enumerate(zip(drawn, collection.sensitive, strict=True))
-        timings = Timings.of(View(n, "", time, None, label) for n, (time, label) in views)
-        reviews = _reviews(collection, known, timings, seconds[timings.record], NOISE, seed)
+        logs = [_simulated(seconds, collection.sensitive, random) for _ in range(_SIMULATED_LOGS)]
+        worlds = [
+            _reviews(collection, known, log, seconds[log.record], NOISE, seed) for log in logs
+        ]
+        timings = logs[0]
     else:
         basis = f"Times are the normalised dwell times of {count(len(timings), 'logged review')}."
-        reviews = _reviews(collection, known, timings, timings.ndt(), 0, seed)
+        worlds = [_reviews(collection, known, timings, timings.ndt(), 0, seed)]
     names, per_hour, ratios = [*ORDERS, *_YARDSTICKS], {}, {}
     for done, share in enumerate(SHARES):
         progress("Sampling", done, len(SHARES))
-        reviewed, opened = np.mean([_hour(reviews, share, random) for _ in range(samples)], 0).T
+        hours = [_hour(reviews, share, random) for reviews in islice(cycle(worlds), samples)]
+        reviewed, opened = np.mean(hours, 0).T
         ratio = np.divide(opened, reviewed, np.full(len(names), nan), where=reviewed > 0)
         per_hour[str(share)] = dict(zip(names, opened.tolist(), strict=True))
         ratios[str(share)] = dict(zip(names, ratio.tolist(), strict=True))
@@ -152,8 +157,17 @@ def compare(
         "drawn with replacement and reviewed for an hour. A record counts as opened if it is "
         "finished within the hour and is not sensitive."
     )
-    explained = _explained(np.log1p(reviews.backlog.words), np.log(timings.ndt()))
+    explained = _explained(np.log1p(known.traits.words[timings.record]), np.log(timings.ndt()))
     return OpennessStudy(per_hour, ratios, simulated, explained, summary, basis)
+
+
+def _simulated(
+    seconds: NDArray[np.float64], sensitive: NDArray[np.bool_], random: np.random.Generator
+) -> Timings:
+    views = enumerate(
+        zip(seconds * random.lognormal(0, NOISE, len(seconds)), sensitive, strict=True)
+    )
+    return Timings.of(View(n, "", time, None, label) for n, (time, label) in views)
 
 
 def _reviews(
