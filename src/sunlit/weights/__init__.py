@@ -18,16 +18,20 @@ _ABOUT = "about.json"
 
 
 def save(
-    path: Path, kind: str, about: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+    path: Path,
+    kind: str,
+    about: Mapping[str, Any],
+    arrays: Mapping[str, NDArray[Any]],
+    *,
+    compress: bool = True,
 ) -> None:
     """Write one file, whole or not at all. `kind` names the model and its layout's version."""
     header = json.dumps({"kind": kind, "about": about}).encode()
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent, prefix=".") as folder:
         draft = Path(folder, "model.npz")
-        np.savez_compressed(
-            draft, allow_pickle=False, **{_ABOUT: np.frombuffer(header, np.uint8), **arrays}
-        )
+        write = np.savez_compressed if compress else np.savez
+        write(draft, allow_pickle=False, **{_ABOUT: np.frombuffer(header, np.uint8), **arrays})
         draft.replace(path)
 
 
