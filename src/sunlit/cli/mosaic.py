@@ -19,6 +19,10 @@ secret = typer.Typer(no_args_is_help=True, help="Name what must not be inferable
 app.add_typer(secret, name="secret", rich_help_panel=PANEL)
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="As `secret list` gives them.")]
+CutCodes = Annotated[
+    list[str] | None,
+    typer.Option("--code", metavar="CODE", help="The exemption that the cuts cite."),
+]
 Below = Annotated[
     float | None,
     typer.Option(
@@ -65,13 +69,14 @@ def add(
     source: Annotated[
         Path | None, typer.Option("--from", metavar="TRIPLES", help="A file of triples.")
     ] = None,
+    code: CutCodes = None,
     actor: Actor = None,
     json: Json = False,
 ) -> None:
     """Name a secret: a triple, a question with its answer, or a file of triples."""
     with opened(case, actor) as workspace:
         result = workspace.add_secret(
-            triple=triple, question=question, answer=answer, source=source
+            triple=triple, question=question, answer=answer, source=source, code=code or ()
         )
     return print_json(result) if json else _added(case, result)
 
@@ -135,9 +140,7 @@ def rules(
 def mosaic(
     case: CaseArgument,
     apply: Annotated[bool, typer.Option("--apply", help="Turn the cuts into redactions.")] = False,
-    code: Annotated[
-        list[str] | None, typer.Option("--code", metavar="CODE", help="The cuts' exemption.")
-    ] = None,
+    code: CutCodes = None,
     only: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Just this secret. May be repeated.")
     ] = None,

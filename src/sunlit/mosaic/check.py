@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from sunlit.mosaic.claims import Material
 from sunlit.mosaic.findings import Fact, Finding, Question, Secret
 from sunlit.mosaic.options import Options
 from sunlit.records import Place, Triple
+
+if TYPE_CHECKING:
+    from sunlit.mosaic.graph.triples import TripleCheck
+
+_OPENED_ALONE = "The records opened so far expose it, though the undecided ones would obscure it."
 
 
 def check(
@@ -16,58 +22,82 @@ def check(
     proposed: Material,
     withheld: Material,
     options: Options,
+    *,
+    opened: Material | None = None,
 ) -> list[Finding]:
     """A finding for each secret, whose `after` is measured with every secret's cut made.
 
     A sentence that is cut for one secret takes with it whatever else it states, and that can move
     another's rank. So what is left is assessed again, and the cuts extended, until none is needed.
+    `opened` is the part of `proposed` that would go out now. The cuts protect against it too.
     """
     triples = [each for each in secrets if isinstance(each, Triple)]
     questions = [each for each in secrets if isinstance(each, Question)]
-
-    def asked(left: Material) -> list[Finding]:
-        if not questions:
-            return []
-        from sunlit.mosaic.text.questions import assess_questions
-
-        options.progress("Asking the questions", 0, None)
-        return assess_questions(
-            questions,
-            public.sources,
-            left.sources,
-            withheld=[source.record for source in withheld.sources],
-            models=options.answerers,
-            limits=options.limits,
-            endpoint=options.endpoint,
-            allow_remote=options.allow_remote,
-        )
-
-    answered, inferred, graph = asked(proposed), [], None
+    graph = None
     if triples:
         from sunlit.mosaic.graph.triples import TripleCheck
 
         known = chain(public.triples(), proposed.triples(), withheld.triples())
         graph = TripleCheck(triples, public.claims(), known, options)
-        inferred = graph.assess(proposed.claims())
-    found = {each.secret: each for each in (*inferred, *answered)}
+    found: dict[Secret, Finding] = {}
     made: set[Fact | Place] = set()
-    while fresh := {cut for each in (*inferred, *answered) for cut in each.cut} - made:
-        made |= fresh
-        proposed = proposed.less(fresh)
-        # An answerer may be slow, and has already scored its own cuts.
-        is_stale = any(isinstance(cut, Place) for each in inferred for cut in each.cut)
-        answered = asked(proposed) if is_stale else []
-        inferred = graph.assess(proposed.claims()) if graph else []
-        for later in (*inferred, *answered):
-            found[later.secret] = _extended(found[later.secret], later)
-    return [found[secret] for secret in secrets]
+    # An answerer may be slow, and scores its own cuts, so it is asked again only after others.
+    unasked = questions
+    while True:
+        left = proposed.less(made)
+        inferred = graph.assess(triples, left.claims()) if graph else []
+        for each in (*inferred, *_answered(unasked, public, left, withheld, options)):
+            found[each.secret] = _extended(found.get(each.secret, each), each)
+        cut = {item for each in found.values() for item in each.cut}
+        if graph and opened and cut <= made:
+            inferred = _exposed_sooner(graph, found, opened.less(made), options)
+            cut.update(*(each.cut for each in inferred))
+            found |= {each.secret: each for each in inferred}
+        if cut <= made:
+            return [found[secret] for secret in secrets]
+        is_stale = any(isinstance(item, Place) for each in inferred for item in each.cut)
+        made, unasked = cut, questions if is_stale else []
+
+
+def _answered(
+    questions: list[Question], public: Material, left: Material, rest: Material, options: Options
+) -> list[Finding]:
+    if not questions:
+        return []
+    from sunlit.mosaic.text.questions import assess_questions
+
+    options.progress("Asking the questions", 0, None)
+    return assess_questions(
+        questions,
+        public.sources,
+        left.sources,
+        withheld=[source.record for source in rest.sources],
+        models=options.answerers,
+        limits=options.limits,
+        endpoint=options.endpoint,
+        allow_remote=options.allow_remote,
+    )
+
+
+def _exposed_sooner(
+    graph: "TripleCheck", found: dict[Secret, Finding], opened: Material, options: Options
+) -> list[Finding]:
+    """Undecided records can lift a secret's rivals above it, so that less would tell more."""
+    reached = [each for each in found if isinstance(each, Triple) and found[each].evidence]
+    return [
+        replace(first := found[each.secret], cut=_joined(first, each), note=_OPENED_ALONE)
+        for each in (graph.assess(reached, opened.claims()) if reached else ())
+        if each.cut and options.limits.blocks(each.public, each.exposure)
+    ]
 
 
 def _extended(first: Finding, later: Finding) -> Finding:
-    trials = zip(first.evaluators, later.evaluators, strict=True)
-    return replace(
-        first,
-        after=later.after,
-        cut=tuple(dict.fromkeys(first.cut + later.cut)),
-        evaluators=tuple(replace(then, after=now.after) for then, now in trials),
-    )
+    if later is first:
+        return first
+    after = {trial.evaluator: trial.after for trial in later.evaluators}
+    trials = tuple(replace(trial, after=after.get(trial.evaluator)) for trial in first.evaluators)
+    return replace(first, after=later.after, cut=_joined(first, later), evaluators=trials)
+
+
+def _joined(first: Finding, later: Finding) -> tuple[Fact | Place, ...]:
+    return tuple(dict.fromkeys(first.cut + later.cut))

@@ -71,7 +71,13 @@ class Material:
         yield from self.facts
         yield from (each.triple for reading in self.readings for each in reading.statements)
 
+    def only(self, refs: Collection[str]) -> Self:
+        """With just these records, and all the facts."""
+        return replace(self, readings=[each for each in self.readings if each.source.ref in refs])
+
     def less(self, cut: Collection[Fact | Place]) -> Self:
+        if not cut:
+            return self
         spans: dict[str, list[Span]] = {}
         for place in cut:
             if isinstance(place, Place):

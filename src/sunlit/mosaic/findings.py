@@ -1,9 +1,9 @@
 """What the mosaic check takes and gives, whether a secret is a triple or a question."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Literal
 
 from sunlit.records import Place, Record, Span, Triple
 
@@ -129,16 +129,10 @@ class Checked(Finding):
     """False for one that was derived from withheld text. It warns, and does not block."""
     blocks: bool
     verdict: Verdict
-
-    @classmethod
-    def of(cls, found: Finding, limits: Limits, *, id: str, confirmed: bool) -> Self:
-        return cls(
-            *(getattr(found, each.name) for each in fields(Finding)),
-            id=id,
-            confirmed=confirmed,
-            blocks=confirmed and limits.blocks(found.public, found.exposure),
-            verdict=limits.verdict(found.public, found.exposure),
-        )
+    passages: tuple[str, ...] = ()
+    """The words of each item of the cut."""
+    named_together: tuple[Place, ...] = ()
+    """Sentences left after the cut that name both ends of a confirmed triple. Read these."""
 
 
 def finding(

@@ -15,13 +15,14 @@ if TYPE_CHECKING:
 
 Point = tuple[float, float]
 
-# The paper's colours, and a line for each that tells them apart without colour.
+# Each has a line of its own, which tells them apart without colour.
 _STYLES = {
     "public": ("#047857", "solid", 1.2),
     "under review": ("#1d4ed8", "dotted", 1.6),
-    "cut": ("#1d4ed8", "dashed", 2.4),
-    "secret": ("#be123c", "dashdot", 1.6),
+    "cut": ("#a32626", "dashed", 2.0),
+    "secret": ("#292524", "dashdot", 1.4),
 }
+_ROW = 0.85
 
 
 def picture(found: Finding) -> Figure | None:
@@ -40,7 +41,7 @@ def picture(found: Finding) -> Figure | None:
     points = _layout(secret, chains)
     rows = max(Counter(x for x, _ in points.values()).values())
     drawing = partial(_draw, [(secret, "secret"), *edges.items()], points)
-    return Figure("How it is inferred", drawing, (7.5, 2.2 + 0.7 * rows))
+    return Figure("How it is inferred", drawing, (5.8, 1.6 + _ROW * rows))
 
 
 def _layout(secret: Triple, chains: list[list[Triple]]) -> dict[str, Point]:
@@ -70,33 +71,34 @@ def _draw(edges: list[tuple[Triple, str]], points: dict[str, Point], canvas: "Ca
         entity: axes.text(*point, _label(names[entity]), ha="center", va="center", bbox=box)
         for entity, point in points.items()
     }
-    drawn: Counter[frozenset[str]] = Counter()
-    for (head, relation, tail), kind in edges:
-        colour, line, width = _STYLES[kind]
-        ends = entity_key(head), entity_key(tail)
-        # Edges between the same two entities are drawn one under another.
-        drop = 0.13 * drawn[frozenset(ends)]
-        drawn[frozenset(ends)] += 1
-        (x0, y0), (x1, y1) = ((x, y - drop) for x, y in map(points.__getitem__, ends))
-        arrow = {"arrowstyle": "-|>", "color": colour, "linestyle": line, "linewidth": width}
-        patches = {
-            "patchA": boxes[ends[0]].get_bbox_patch(),
-            "patchB": boxes[ends[1]].get_bbox_patch(),
-        }
-        axes.annotate("", (x1, y1), (x0, y0), arrowprops=arrow | patches, zorder=3)
-        axes.text(
-            (x0 + x1) / 2,
-            (y0 + y1) / 2,
-            _label(relation_in_words(relation)),
-            color=colour,
-            fontsize=8,
-            ha="center",
-            va="center",
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
-        )
+    between: defaultdict[frozenset[str], list[tuple[Triple, str]]] = defaultdict(list)
+    for triple, kind in edges:
+        between[frozenset(map(entity_key, triple[::2]))].append((triple, kind))
+    for parallel in between.values():
+        for place, ((head, relation, tail), kind) in enumerate(parallel):
+            colour, line, width = _STYLES[kind]
+            start, end = entity_key(head), entity_key(tail)
+            # Edges between the same two entities bow away from each other.
+            aside = place - (len(parallel) - 1) / 2
+            arrow = {"arrowstyle": "-|>", "color": colour, "linestyle": line, "linewidth": width}
+            ends = {"patchA": boxes[start].get_bbox_patch(), "patchB": boxes[end].get_bbox_patch()}
+            bow = {"connectionstyle": f"arc3,rad={aside * (0.25 if start < end else -0.25)}"}
+            axes.annotate("", points[end], points[start], arrowprops=arrow | ends | bow)
+            (x0, y0), (x1, y1) = sorted([points[start], points[end]])
+            along = 0.5 + 0.6 * aside / len(parallel)
+            axes.text(
+                x0 + along * (x1 - x0),
+                y0 + along * (y1 - y0),
+                _label(relation_in_words(relation)),
+                color=colour,
+                fontsize=8,
+                ha="center",
+                va="center",
+                bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
+            )
     keys = [Line2D([], [], color=c, linestyle=s, linewidth=w) for c, s, w in _STYLES.values()]
     canvas.legend(keys, list(_STYLES), loc="outside lower center", ncols=len(keys), handlelength=3)
 
 
 def _label(text: str) -> str:
-    return fill(text, 20, max_lines=3, placeholder="…")
+    return fill(text, 16, max_lines=3, placeholder="…")

@@ -1,14 +1,12 @@
 """Findings for people to read. They spell out the secrets, and never go in a public folder."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sunlit.mosaic.findings import (
     Checked,
-    Fact,
     Finding,
     Limits,
-    Link,
     Question,
     Secret,
     Trial,
@@ -16,6 +14,7 @@ from sunlit.mosaic.findings import (
 )
 from sunlit.mosaic.graph.names import in_words
 from sunlit.mosaic.picture import picture
+from sunlit.records import Place
 from sunlit.reports import Figure, Heading, Report, Table
 from sunlit.wording import count, some
 
@@ -38,37 +37,44 @@ def report(checked: Sequence[Checked], limits: Limits) -> Report:
         (each for each in checked if each.confirmed or each.cut),
         key=lambda each: (not each.confirmed, order.index(each.verdict)),
     )
-    rows = [(e.id, describe(e.secret), *_exposures(e), _verdict(e)) for e in listed]
+    rows: list[Sequence[str]] = [
+        (e.id, describe(e.secret), *_exposures(e), _verdict(e)) for e in listed
+    ]
     headings = ["Id", "Secret", "Public>", "Exposure>", "After>", "Verdict"]
     blocks: list[Block] = [_scope(checked, limits)]
     blocks += [Table("Each secret", headings, rows)] if rows else []
     if quiet := Counter(e.verdict for e in checked if not (e.confirmed or e.cut)):
         tally = ", ".join(f"{number:,} {verdict}" for verdict, number in quiet.most_common())
         blocks.append(f"Other facts stated only in withheld text: {tally}.")
-    telling = (each for each in listed if each.verdict is not Verdict.NOT_INFERRED or each.note)
+    telling = (e for e in listed if e.evidence or e.note or e.cut or e.named_together)
     for number, each in enumerate(telling):
         blocks.append(Heading(f"{each.id}: {describe(each.secret)}"))
         blocks += explain(each, drawn=number < _MOST_PICTURES)
+        if each.cut:
+            cut = zip(each.cut, each.passages, strict=True)
+            rows = [(item.ref if isinstance(item, Place) else "facts", text) for item, text in cut]
+            blocks.append(Table("The cut", ["From", "Withholds"], rows))
+        if refs := _refs(each.named_together):
+            blocks.append(
+                f"Read {refs}: a sentence there names both ends, and may state the secret in words "
+                "that the extractor missed."
+            )
     return Report("Mosaic check", blocks)
 
 
 def explain(found: Finding, *, drawn: bool = True) -> Iterator[Block]:
-    """Each chain of evidence, the cut and, where several were tried, each evaluator."""
+    """Each chain of evidence and, where several were tried, each evaluator."""
     if found.note:
         yield found.note
     for chain in found.evidence:
         score = "" if chain.score is None else f", {chain.score:.2f}"
         caption = f"{chain.rule or 'Evidence'} ({chain.evaluator}{score})"
-        rows = [(link.text, _source(link), found.standing(link)) for link in chain.links]
+        rows = [
+            (link.text, _refs(link.places) or "facts", found.standing(link)) for link in chain.links
+        ]
         yield Table(caption, ["Step", "From", "Standing"], rows)
     if drawn and (figure := picture(found)):
         yield figure
-    if found.cut:
-        cut = [
-            in_words(e.triple) if isinstance(e, Fact) else f"{e.ref} [{e.start}:{e.end}]"
-            for e in found.cut
-        ]
-        yield f"Cut: {'; '.join(cut)}."
     if len(found.evaluators) > 1:
         tried = [(each.evaluator, *_exposures(each)) for each in found.evaluators]
         yield Table("Evaluators tried", ["Evaluator", "Public>", "Exposure>", "After>"], tried)
@@ -95,5 +101,5 @@ def _verdict(checked: Checked) -> str:
     return f"{checked.verdict}{suffix}"
 
 
-def _source(link: Link) -> str:
-    return some(list(dict.fromkeys(place.ref for place in link.places))) or "facts"
+def _refs(places: Iterable[Place]) -> str:
+    return some(list(dict.fromkeys(place.ref for place in places)))

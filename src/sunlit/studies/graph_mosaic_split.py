@@ -35,7 +35,7 @@ def split(triples: Sequence[Triple], secrets: str, number: int, seed: int) -> Sp
     chosen = select(edges, number, random)
     rest = np.delete(edges, chosen, axis=0)
     graph = Graph.of(rest, len(vocabulary.entities) + 1, len(vocabulary.relations))
-    disclosure = Disclosure(graph, np.arange(len(rest)) < len(rest) // 3, np.ones(len(rest)))
+    disclosure = Disclosure(graph, np.arange(len(rest)) < len(rest) // 3)
     drawn = contests(vocabulary.decode(edges[chosen]), vocabulary, edges, seed)
     return Split(vocabulary, disclosure, list(drawn))
 

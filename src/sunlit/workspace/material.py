@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sunlit.mosaic.claims import Material, Reading
 from sunlit.mosaic.findings import Source
-from sunlit.records import Entry, Outcome, Place, Span, Statement
+from sunlit.records import Entry, Outcome, Span, Statement
 from sunlit.workspace.facts import Sorted, sorted_facts
 from sunlit.workspace.lookup import entries
 from sunlit.workspace.proposal import Proposal, published
@@ -57,11 +57,12 @@ class Holdings:
             Material(withheld, [*facts.withheld, *facts.spelling]),
         )
 
-    def withheld_statements(self) -> list[tuple[Entry, Statement, Place]]:
+    def withheld_statements(self) -> list[tuple[Entry, Statement]]:
         """What closed and retained records state, and what people have redacted from the rest."""
         uncut = (
             replace(entry, deletions=tuple(d for d in entry.deletions if d.reason != CUT))
             for entry in self.proposal.entries
+            if entry.deletions or not may_go_out(entry)
         )
         withholding = [entry for entry in uncut if entry.deletions or not may_go_out(entry)]
         self._extract(withholding)
@@ -69,8 +70,7 @@ class Holdings:
         for entry in withholding:
             reading = self._reading(entry, entry.shown() if may_go_out(entry) else [])
             stated = set(reading.stated())
-            hidden = (each for each in reading.statements if each not in stated)
-            found += [(entry, each, Place(entry.ref, *each.sentence)) for each in hidden]
+            found += [(entry, each) for each in reading.statements if each not in stated]
         return found
 
     def _reading(self, entry: Entry, shown: list[Span]) -> Reading:

@@ -18,6 +18,7 @@ from sunlit.workspace.proposal import Proposal
 from sunlit.workspace.secrets import all_secrets, named_secrets
 
 _OPENED = attrgetter("opened")
+_REPORT = "mosaic.html"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +44,8 @@ class Contribution:
 
 def given_away(proposal: Proposal) -> Iterator[Blocker]:
     """The gate: each confirmed secret that the release would expose, or that was not assessed."""
-    holdings = Holdings(proposal)
-    for checked in assess(holdings, named_secrets(proposal.connection), _OPENED):
+    holdings, named = Holdings(proposal), named_secrets(proposal.connection)
+    for checked in assess(holdings, named, _OPENED) if named else ():
         if checked.blocks:
             yield _blocker(holdings, checked)
 
@@ -54,19 +55,24 @@ def contribution(proposal: Proposal) -> Contribution:
     from sunlit.mosaic.report import report
 
     holdings, warnings = Holdings(proposal), []
-    checked = assess(holdings, all_secrets(holdings), _OPENED)
+    checked = assess(holdings, kept, _OPENED) if (kept := all_secrets(holdings)) else ()
     written = report(checked, limits_of(holdings))
     if ids := [e.id for e in checked if not e.confirmed and e.verdict is Verdict.EXPOSED]:
         warnings.append(
             f"This release exposes {count(len(ids), 'fact')} stated only in withheld text "
             f"({some(ids)}). See `sunlit mosaic` before you publish it."
         )
+    if ids := [each.id for each in checked if each.named_together]:
+        warnings.append(
+            f"A released sentence names both ends of {some(ids)}. "
+            f"See internal/{_REPORT}, and read it before you publish."
+        )
     if spelling := holdings.facts.spelling:
         caption = f"Held back {count(len(spelling), 'fact')} for spelling out redacted text"
         table = Table(caption, ["Fact"], [[in_words(triple)] for triple in spelling])
         written = replace(written, blocks=[*written.blocks, table])
         warnings.append(f"{caption}.")
-    reports = {"mosaic.html": written.html().encode()}
+    reports = {_REPORT: written.html().encode()}
     return Contribution(holdings.facts.surviving, reports, tuple(warnings))
 
 
@@ -101,7 +107,6 @@ def _reason(checked: Checked, places: tuple[Place, ...]) -> str:
         parts.append(f"{count(len(places), 'sentence')} in {refs}")
     if facts := len(checked.cut) - len(places):
         parts.append(count(facts, "fact"))
-    remedy = f"`sunlit mosaic --apply` cuts {' and '.join(parts)}." if parts else ""
+    remedy = f"`sunlit mosaic --apply` cuts {' and '.join(parts)}." if parts else checked.note
     rise = f"{checked.public:.2f} to {checked.exposure:.2f}"
-    sentences = f"The exposure of secret {checked.id} would rise from {rise}.", remedy, checked.note
-    return " ".join(filter(None, sentences))
+    return f"The exposure of secret {checked.id} would rise from {rise}. {remedy}"

@@ -19,6 +19,8 @@ released_facts = history(
 )
 
 # A triple is a list, and a question an object. A row that is not kept removes or dismisses one.
-secrets = history("secrets", required("secret", JSON), required("kept", Boolean))
+secrets = history(
+    "secrets", required("secret", JSON), required("kept", Boolean), required("codes", JSON)
+)
 
 rulebooks = history("rulebooks", required("text", Text))

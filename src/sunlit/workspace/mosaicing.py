@@ -1,10 +1,11 @@
 """The mosaic check: which secrets a release would give away, how, and what to cut to stop it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any
 
-from sunlit.mosaic.findings import Checked, Fact, Limits
+from sunlit.mosaic.findings import Checked, Fact, Finding, Limits
+from sunlit.mosaic.graph.names import in_words
 from sunlit.mosaic.graph.rules import starting_rules
 from sunlit.records import Entry, Place, Triple
 from sunlit.reports import Report
@@ -47,17 +48,17 @@ def mosaic(
 ) -> Mosaic:
     """Measure each secret, or `only` some, against all that is not closed or retained.
 
-    With `apply`, the cuts become redactions under `code`, and withheld facts. `models` are
-    predictors and answerers, as a list or joined by commas.
+    With `apply`, the cuts become redactions and withheld facts. They cite `code`, or else each
+    secret's own. `models` are predictors and answerers, as a list or joined by commas.
     """
     codes, ids = case.scheme.resolve(code), listed(only)
     named = [name.strip() for each in listed(models or ()) for name in each.split(",")]
     with case.reading() as connection:
         holdings, seen = Holdings(propose(case, connection)), audit.head(connection).id
-        kept = all_secrets(holdings)
+        kept = choose_secrets(holdings, ids) if ids else all_secrets(holdings)
         checked = assess(
             holdings,
-            choose_secrets(kept, ids) if ids else kept,
+            kept,
             may_go_out,
             models=list(filter(None, named)),
             below=below,
@@ -67,14 +68,20 @@ def mosaic(
         limits = limits_of(holdings)
     if not apply:
         return Mosaic(checked, limits=limits)
-    cut = dict.fromkeys(item for each in checked for item in each.cut)
-    places = [each for each in cut if isinstance(each, Place)]
-    triples = [each.triple for each in cut if isinstance(each, Fact)]
-    with having_seen(case, seen, (place.ref for place in places)).change("mosaic cut") as change:
-        record_redaction(change, places, codes, CUT)
+    cuts: dict[Fact | Place, tuple[str, ...]] = {}
+    for secret, found in zip(kept, checked, strict=True):
+        for item in found.cut:
+            cuts[item] = codes or tuple(dict.fromkeys(cuts.get(item, ()) + secret.codes))
+    places = {item: cited for item, cited in cuts.items() if isinstance(item, Place)}
+    triples = [item.triple for item in cuts if isinstance(item, Fact)]
+    refs = list(dict.fromkeys(place.ref for place in places))
+    with having_seen(case, seen, refs).change("mosaic cut") as change:
+        for cited in dict.fromkeys(places.values()):
+            record_redaction(change, [each for each in places if places[each] == cited], cited, CUT)
         record_standing(change, triples, Standing.WITHHELD)
-        if cut:
-            change.detail["secrets"] = [each.id for each in checked if each.cut]
+        if cuts:
+            ids = [each.id for each in checked if each.cut]
+            change.detail = {"secrets": ids, "refs": refs, "facts": len(triples)}
     return Mosaic(checked, len(places), len(triples), limits)
 
 
@@ -82,24 +89,47 @@ def assess(
     holdings: Holdings, kept: Sequence[Kept], goes_out: Callable[[Entry], bool], **choices: Any
 ) -> tuple[Checked, ...]:
     """Each secret, if the records that `goes_out` picks were released with the surviving facts."""
-    if not kept and not choices:
-        return ()
     from sunlit.mosaic.check import check
+    from sunlit.mosaic.graph.mentions import named_together
     from sunlit.mosaic.options import Options
 
-    case, secrets = holdings.proposal.case, [each.secret for each in kept]
+    proposal, limits = holdings.proposal, limits_of(holdings)
     options = Options(
-        limits=limits_of(holdings),
-        rules=[*starting_rules(), *own_rules(holdings.proposal.connection)],
-        folder=case.derived / "predictors",
-        progress=case.progress,
+        limits=limits,
+        rules=[*starting_rules(), *own_rules(proposal.connection)],
+        folder=proposal.case.derived / "predictors",
+        progress=proposal.case.progress,
         **choices,
     )
+    if not kept:
+        return ()
+    secrets = [each.secret for each in kept]
     triples = any(isinstance(secret, Triple) for secret in secrets)
-    findings = check(secrets, *holdings.divided(goes_out, triples=triples), options)
+    public, proposed, withheld = holdings.divided(goes_out, triples=triples)
+    opened = proposed.only({entry.ref for entry in proposal.entries if entry.opened})
+    sooner = opened if len(opened.readings) < len(proposed.readings) else None
+    findings = check(secrets, public, proposed, withheld, options, opened=sooner)
+    left = proposed.less({item for found in findings for item in found.cut})
+    confirmed = [e.secret for e in kept if e.confirmed and isinstance(e.secret, Triple)]
+    together: Mapping[Any, list[Place]] = named_together(confirmed, left.sources)
+    texts = {entry.ref: entry.record.text for entry in proposal.entries}
+
+    def passage(item: Fact | Place) -> str:
+        if isinstance(item, Fact):
+            return in_words(item.triple)
+        return " ".join(texts[item.ref][item.start : item.end].split())
+
     return tuple(
-        Checked.of(found, options.limits, id=each.id, confirmed=each.confirmed)
-        for each, found in zip(kept, findings, strict=True)
+        Checked(
+            *(getattr(found, each.name) for each in fields(Finding)),
+            id=secret.id,
+            confirmed=secret.confirmed,
+            blocks=secret.confirmed and limits.blocks(found.public, found.exposure),
+            verdict=limits.verdict(found.public, found.exposure),
+            passages=tuple(map(passage, found.cut)),
+            named_together=tuple(together.get(found.secret, ())),
+        )
+        for secret, found in zip(kept, findings, strict=True)
     )
 
 

@@ -1,6 +1,6 @@
 """What must not be inferable: named by a person, or derived from withheld text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import chain
@@ -14,13 +14,14 @@ from sunlit.formats.triples import read_triples
 from sunlit.language.folding import skeleton
 from sunlit.mosaic.findings import Question, Secret
 from sunlit.mosaic.graph.names import key
-from sunlit.records import Place, Triple
+from sunlit.records import Entry, Place, Statement, Triple
 from sunlit.results import as_json
 from sunlit.workspace import mosaic_tables as tables
 from sunlit.workspace.audit import Change
 from sunlit.workspace.case import Case, PathLike, Role, listed
 from sunlit.workspace.material import Holdings, may_go_out
 from sunlit.workspace.proposal import propose
+from sunlit.workspace.redacting import Codes
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,8 @@ class Kept:
     confirmed: bool = True
     stated_in: tuple[Place, ...] = ()
     """The withheld text that a derived secret comes from."""
+    codes: tuple[str, ...] = ()
+    """The exemptions that its cuts are made under. A derived one has those of its text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +55,13 @@ def add_secret(
     question: str | None = None,
     answer: str | None = None,
     source: PathLike | None = None,
+    code: Codes = (),
 ) -> SecretsAdded:
-    """Name a `triple`, a `question` with its `answer`, or each triple in the file `source`."""
+    """Name a `triple`, a `question` with its `answer`, or each triple in the file `source`.
+
+    Cuts that protect it will cite `code`.
+    """
+    codes = case.scheme.resolve(code)
     asked = question is not None or answer is not None
     if (triple is not None) + asked + (source is not None) != 1:
         raise BadInput("Give one of these: a triple, a question with its answer, or a file.")
@@ -70,7 +78,7 @@ def add_secret(
     else:
         raise BadInput("A question secret needs both the question and its answer.")
     with case.change("add secret") as change:
-        return _keep(change, given)
+        return _keep(change, dict.fromkeys(given, codes))
 
 
 def secrets(case: Case) -> Secrets:
@@ -83,7 +91,7 @@ def confirm_secrets(case: Case, *ids: str | Iterable[str]) -> SecretsAdded:
     """Take derived secrets onto the list, so that they can block a release."""
     chosen = _with_ids(case, listed(*ids))
     with case.change("confirm secret") as change:
-        return _keep(change, [each.secret for each in chosen])
+        return _keep(change, {each.secret: each.codes for each in chosen})
 
 
 def remove_secrets(case: Case, *ids: str | Iterable[str]) -> Secrets:
@@ -91,7 +99,7 @@ def remove_secrets(case: Case, *ids: str | Iterable[str]) -> Secrets:
     case.require(Role.APPROVER)
     chosen = _with_ids(case, listed(*ids))
     with case.change("remove secret", Role.APPROVER) as change:
-        change.add(tables.secrets, ({"secret": as_json(e.secret), "kept": False} for e in chosen))
+        change.add(tables.secrets, (_row(each.secret, (), kept=False) for each in chosen))
         change.detail = {"ids": [each.id for each in chosen]}
     return Secrets(tuple(chosen))
 
@@ -106,9 +114,11 @@ def all_secrets(holdings: Holdings) -> tuple[Kept, ...]:
     return (*filter(None, latest.values()), *derived)
 
 
-def choose_secrets(kept: Iterable[Kept], ids: Sequence[str]) -> list[Kept]:
-    by_id = {each.id: each for each in kept}
+def choose_secrets(holdings: Holdings, ids: Sequence[str]) -> list[Kept]:
     wanted = dict.fromkeys(each.strip().upper() for each in ids)
+    by_id = {each.id: each for each in named_secrets(holdings.proposal.connection)}
+    if wanted.keys() - by_id.keys():
+        by_id = {each.id: each for each in all_secrets(holdings)}
     for each in wanted:
         if each not in by_id:
             raise NotFound(f"There is no secret {each!r}. `sunlit secret list` gives their ids.")
@@ -118,17 +128,28 @@ def choose_secrets(kept: Iterable[Kept], ids: Sequence[str]) -> list[Kept]:
 def _with_ids(case: Case, ids: Sequence[str]) -> list[Kept]:
     if not ids:
         raise BadInput("Name at least one secret. `sunlit secret list` gives their ids.")
-    return choose_secrets(secrets(case).secrets, ids)
+    with case.reading() as connection:
+        return choose_secrets(Holdings(propose(case, connection)), ids)
 
 
-def _keep(change: Change, given: Sequence[Secret]) -> SecretsAdded:
-    ids = {same: each.id for same, each in _latest(change.connection).items() if each}
-    new = {_same(secret): secret for secret in given if _same(secret) not in ids}
-    rows = ({"secret": as_json(secret), "kept": True} for secret in new.values())
-    if numbers := change.add(tables.secrets, rows):
-        ids |= zip(new, map(_id, numbers), strict=True)
-        change.detail = {"ids": [ids[same] for same in new]}
-    return SecretsAdded(len(new), tuple(dict.fromkeys(ids[_same(secret)] for secret in given)))
+def _keep(change: Change, given: Mapping[Secret, tuple[str, ...]]) -> SecretsAdded:
+    """Naming a secret again adds nothing, except that other codes replace its own."""
+    known = {same: each for same, each in _latest(change.connection).items() if each}
+    ids = {same: each.id for same, each in known.items()}
+    written = {
+        _same(secret): _row(secret, codes, kept=True)
+        for secret, codes in given.items()
+        if (old := known.get(_same(secret))) is None or codes not in {(), old.codes}
+    }
+    if numbers := change.add(tables.secrets, written.values()):
+        ids = dict(zip(written, map(_id, numbers), strict=True)) | ids
+        change.detail = {"ids": [ids[same] for same in written]}
+    named = tuple(dict.fromkeys(ids[_same(secret)] for secret in given))
+    return SecretsAdded(len(ids) - len(known), named)
+
+
+def _row(secret: Secret, codes: tuple[str, ...], *, kept: bool) -> dict[str, object]:
+    return {"secret": as_json(secret), "codes": codes, "kept": kept}
 
 
 def _latest(connection: Connection) -> dict[Secret, Kept | None]:
@@ -136,7 +157,8 @@ def _latest(connection: Connection) -> dict[Secret, Kept | None]:
     latest: dict[Secret, Kept | None] = {}
     for row in connection.execute(select(tables.secrets).order_by(tables.secrets.c.id)):
         secret = Triple(*row.secret) if isinstance(row.secret, list) else Question(**row.secret)
-        latest[_same(secret)] = Kept(_id(row.id), secret) if row.kept else None
+        kept = latest.get(_same(secret)) or Kept(_id(row.id), secret)
+        latest[_same(secret)] = replace(kept, codes=tuple(row.codes)) if row.kept else None
     return latest
 
 
@@ -144,19 +166,26 @@ def _derived(holdings: Holdings) -> dict[Secret, Kept]:
     """The facts that are stated only in withheld text. Who wrote to whom is not among them."""
     from sunlit.language.relations.schema import ROUTES
 
-    derived: dict[Secret, Kept] = {}
-    for entry, statement, place in holdings.withheld_statements():
-        if statement.relation in ROUTES.values():
-            continue
-        where = entry.version, statement.head_span, statement.relation, statement.tail_span
-        name = f"D{sha256(repr(where).encode()).hexdigest()[:7].upper()}"
-        kept = derived.setdefault(key(statement.triple), Kept(name, statement.triple, False))
-        derived[key(statement.triple)] = replace(kept, stated_in=(*kept.stated_in, place))
-    if derived:
+    stating: dict[Secret, list[tuple[Entry, Statement]]] = {}
+    for entry, statement in holdings.withheld_statements():
+        if statement.relation not in ROUTES.values():
+            stating.setdefault(key(statement.triple), []).append((entry, statement))
+    if stating:
         public, proposed, _ = holdings.divided(may_go_out, triples=True)
         for claim in chain(public.claims(), proposed.claims()):
-            derived.pop(key(claim.triple), None)
-    return derived
+            stating.pop(key(claim.triple), None)
+    return {same: _proposed(found) for same, found in stating.items()}
+
+
+def _proposed(stating: list[tuple[Entry, Statement]]) -> Kept:
+    entry, first = stating[0]
+    where = entry.version, first.head_span, first.relation, first.tail_span
+    name = f"D{sha256(repr(where).encode()).hexdigest()[:10].upper()}"
+    start, end = first.sentence
+    within = (code for d in entry.deletions if d.start < end and start < d.end for code in d.codes)
+    codes = entry.decision.codes if entry.decision and not may_go_out(entry) else within
+    places = tuple(Place(each.ref, *statement.sentence) for each, statement in stating)
+    return Kept(name, first.triple, False, places, tuple(dict.fromkeys(codes)))
 
 
 def _same(secret: Secret) -> Secret:

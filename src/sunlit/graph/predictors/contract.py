@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
@@ -42,13 +41,15 @@ class Contest:
     heads: Numbers
     tails: Numbers
 
-    @cached_property
+    @property
+    def own(self) -> Numbers:
+        """The triple itself, as one row."""
+        return np.array([[self.head, self.relation, self.tail]], np.int64)
+
+    @property
     def triples(self) -> Numbers:
         """The triple itself, then with each other head, then with each other tail."""
-        rows = np.tile(
-            np.array([self.head, self.relation, self.tail], np.int64),
-            (1 + len(self.heads) + len(self.tails), 1),
-        )
+        rows = self.own.repeat(1 + len(self.heads) + len(self.tails), 0)
         rows[1 : 1 + len(self.heads), 0] = self.heads
         rows[1 + len(self.heads) :, 2] = self.tails
         return rows

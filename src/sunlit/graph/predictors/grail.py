@@ -82,7 +82,7 @@ class GraIL(Neural):
 
     def ablate(self, graph: Graph, contest: Contest, removable: Mask) -> list[Ablation]:
         """Try each edge of the triple's subgraph on the triple alone, and the worst in full."""
-        triple = contest.triples[:1]
+        triple = contest.own
         edges = enclose(graph, triple).links[1:, 3]
         edges = edges[removable[edges]]
         alone = self._scores(graph, triple.repeat(len(edges), 0), edges)

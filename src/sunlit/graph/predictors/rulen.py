@@ -95,7 +95,7 @@ class RuleN:
     def support(self, graph: Graph, contest: Contest) -> Firings:
         """The firings of the contest's own triple."""
         none = Firings(*np.empty((2, 0), np.int64), np.empty((0, HOPS), np.int64))
-        return next(self.firings(graph, contest.triples[:1]), none)
+        return next(self.firings(graph, contest.own), none)
 
     def scores(self, graph: Graph, contest: Contest) -> Scores:
         scores = np.zeros(len(contest.triples))

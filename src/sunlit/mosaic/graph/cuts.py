@@ -12,7 +12,7 @@ from sunlit.graph.predictors.contract import Contest, Predictor, neighbourhood
 from sunlit.graph.predictors.rulen import DECIMALS, DEPTH, RuleN
 from sunlit.mosaic.findings import Limits
 from sunlit.mosaic.graph.exposure import danger, exposure
-from sunlit.mosaic.graph.hitting import Costs, hitting_set
+from sunlit.mosaic.graph.hitting import Sources, hitting_set, itself
 
 TIME_LIMIT = 20.0
 """The seconds that the solver may take to prove a cut the cheapest."""
@@ -26,12 +26,14 @@ class Disclosure:
 
     graph: Graph
     review: Mask
-    costs: Costs
-    """Of withholding each edge."""
+    sources: Sources = itself
 
     @cached_property
     def public(self) -> Graph:
         return self.graph.only(~self.review)
+
+    def cost(self, edge: int) -> int:
+        return len(self.sources(edge))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,13 @@ class Threat:
 
     def exposure(self, graph: Graph) -> float:
         return exposure(self.evaluator.scores(graph, self.contest))
+
+    def is_idle(self, disclosure: Disclosure) -> bool:
+        """A rule that rests on no review edge adds nothing, and the rivals can only have gained."""
+        return isinstance(self.evaluator, RuleN) and not any(
+            disclosure.review[edges[edges >= 0]].any()
+            for _, _, edges in self.evaluator.firings(disclosure.graph, self.contest.own)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +83,7 @@ def cut(
     and the cut extended, until nothing changes: a deletion can raise another secret's rank.
     """
     cutter = _Cutter(disclosure, limits, below, seconds)
+    threats = [threat for threat in threats if not threat.is_idle(disclosure)]
     raised = [threat for threat in threats if cutter.is_raised(threat, disclosure.graph)]
     cutter.solve([threat for threat in raised if isinstance(threat.evaluator, RuleN)])
     hopeless: set[Threat] = set()
@@ -103,7 +113,7 @@ class _Cutter:
         """The cheapest edges that take each secret's best rule back to its best public rule."""
         graph = self.disclosure.graph
         groups = [self._paths(each, graph, 1, self._tolerated(each)) for each in threats]
-        edges, self.proven = hitting_set(groups, self.disclosure.costs, self.seconds)
+        edges, self.proven = hitting_set(groups, self.disclosure.sources, self.seconds)
         for threat, paths in zip(threats, groups, strict=True):
             self._take(threat, edges.intersection(np.unique(paths).tolist()))
 
@@ -115,7 +125,7 @@ class _Cutter:
         if isinstance(threat.evaluator, RuleN):
             # With the rules that break ties gone too, the secret has exactly its public score.
             paths = self._paths(threat, graph, DEPTH, 0)
-            edges = sorted(hitting_set([paths], self.disclosure.costs, self.seconds).edges)
+            edges = sorted(hitting_set([paths], self.disclosure.sources, self.seconds).edges)
         else:
             edges = self._greedy(threat, graph)
         reached = threat.exposure(graph.without(edges))
@@ -155,7 +165,7 @@ class _Cutter:
 
     def _greedy(self, threat: Threat, graph: Graph) -> list[int]:
         """Delete the most dangerous edge again and again. Gives the steps to the lowest point."""
-        review, costs = self.disclosure.review, self.disclosure.costs
+        review, cost = self.disclosure.review, self.disclosure.cost
         edges: list[int] = []
         exposures = [threat.exposure(graph)]
         while self._too_high(threat, exposures[-1]) and len(edges) < _MOST_STEPS:
@@ -163,8 +173,8 @@ class _Cutter:
             if not ablations:
                 break
             enough = [a for a in ablations if not self._too_high(threat, exposure(a.scores))]
-            cheapest = min((costs[each.edge] for each in enough), default=0)
-            choices = [each for each in enough if costs[each.edge] == cheapest] or ablations
+            cheapest = min((cost(each.edge) for each in enough), default=0)
+            choices = [each for each in enough if cost(each.edge) == cheapest] or ablations
             edge, scores = min(choices, key=lambda each: danger(each.scores))
             edges.append(edge)
             exposures.append(exposure(scores))
@@ -173,7 +183,7 @@ class _Cutter:
     def _pruned(self, threat: Threat, graph: Graph, edges: list[int], reached: float) -> set[int]:
         """Give back each edge that turns out not to be needed, the dearest first."""
         kept = set(edges)
-        for edge in sorted(edges, key=lambda edge: -self.disclosure.costs[edge]):
+        for edge in sorted(edges, key=self.disclosure.cost, reverse=True):
             left = threat.exposure(graph.without(kept - {edge}))
             if left <= reached or not self._too_high(threat, left):
                 kept.remove(edge)

@@ -37,7 +37,7 @@ def evidence(
             rule = WrittenRule(relation_in_words(relations[relation]), tuple(steps), confidence)
             yield Chain(name, _links(found[row], link), str(rule), confidence)
     else:
-        found = next(paths(graph, contest.triples[:1], HOPS)).edges
+        found = next(paths(graph, contest.own, HOPS)).edges
         found = found[np.argsort((found >= 0).sum(1), kind="stable")]
         yield from (Chain(name, _links(found[row], link)) for row in _telling(found, cut))
         # Such an edge says what kind of thing an end is, without leading to the other.

@@ -1,17 +1,17 @@
 """Assessing secrets that are triples, against facts and what records state."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Contest, Predictor, Training
+from sunlit.graph.predictors.contract import Predictor, Training
 from sunlit.graph.predictors.rulen import Rule, RuleN
 from sunlit.graph.triples import Vocabulary
 from sunlit.mosaic.claims import Claim
-from sunlit.mosaic.findings import Chain, Finding, Link, Trial, finding
-from sunlit.mosaic.graph.cuts import TIME_LIMIT, Disclosure, Threat, cut
+from sunlit.mosaic.findings import Chain, Fact, Finding, Link, Trial, finding
+from sunlit.mosaic.graph.cuts import TIME_LIMIT, Cuts, Disclosure, Threat, cut
 from sunlit.mosaic.graph.evidence import evidence
 from sunlit.mosaic.graph.exposure import CONFOUNDS, contests, exposure
 from sunlit.mosaic.graph.learning import learn
@@ -22,6 +22,24 @@ from sunlit.records import Place, Triple
 
 STATED = "stated"
 """Stands for an evaluator where a secret needs no inferring."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Claimed:
+    """A graph that knows where each edge is claimed. The public edges come first."""
+
+    graph: Graph
+    edges: dict[Triple, int]
+    claims: list[list[Claim]]
+    public: int
+
+    def sources(self, edge: int) -> list[Fact | Place]:
+        return list(dict.fromkeys(claim.where for claim in self.claims[edge]))
+
+    def link(self, edge: int) -> Link:
+        triple = self.claims[edge][0].triple
+        places = tuple(each for each in self.sources(edge) if isinstance(each, Place))
+        return Link(in_words(triple), edge < self.public, places, triple)
 
 
 class TripleCheck:
@@ -38,70 +56,51 @@ class TripleCheck:
         known: Iterable[Triple],
         options: Options,
     ) -> None:
-        self._secrets, self._options, self._public = secrets, options, _grouped(public)
-        true = sorted({*map(key, known), *self._public})
+        self._options, self._public = options, _grouped(public)
+        true = {*map(key, set(known)), *self._public}
         entities = {name for head, _, tail in true for name in (head, tail)}
         relations = relations_in(options.rules).union(triple.relation for triple in true)
         self._vocabulary = vocabulary = Vocabulary(_numbered(entities), _numbered(relations))
+        self._relations = list(vocabulary.relations)
+        self._learnt = {triple.relation for triple in self._public}
+        self._ruled = {rule.relation for rule in options.rules}
         keys = [each for each in map(key, secrets) if vocabulary.knows(each)]
         drawn = contests(keys, vocabulary, vocabulary.encode(true), options.seed)
         self._contests = dict(zip(keys, drawn, strict=True))
-        self._learnt = {triple.relation for triple in self._public}
-        self._ruled = {rule.relation for rule in options.rules}
-        graph = self._graph(sorted(self._public))
+        graph = self._claimed({}).graph
         self._evaluators = {name: self._trained(name, graph) for name in options.predictors}
-        self._from_public = self._exposures(graph, self._public)
+        self._from_public = {
+            secret: {
+                name: exposure(evaluator.scores(graph, contest))
+                for name, evaluator in self._evaluators.items()
+                if not self._obstacle(secret, name)
+            }
+            for secret, contest in self._contests.items()
+            if secret not in self._public
+        }
 
-    def assess(self, proposed: Iterable[Claim]) -> list[Finding]:
-        """A finding for each secret, with cuts that are made for all of them together."""
-        review = {k: claims for k, claims in _grouped(proposed).items() if k not in self._public}
-        keys = [*sorted(self._public), *sorted(review)]
-        claims, graph = self._public | review, self._graph(keys)
-        stated = {each: edge for edge, each in enumerate(keys) if each in self._contests}
-        outright = {edge for each, edge in stated.items() if each in review}
+    def assess(self, secrets: Sequence[Triple], proposed: Iterable[Claim]) -> list[Finding]:
+        """A finding for each of these secrets, with cuts that are made for all of them together."""
+        claimed, options = self._claimed(_grouped(proposed)), self._options
+        keys = dict.fromkeys(map(key, secrets))
+        outright = {claimed.edges[s] for s in keys if s in claimed.edges and s not in self._public}
         disclosure = Disclosure(
-            graph.without(outright),
-            np.arange(len(keys)) >= len(self._public),
-            np.array([len(claims[each]) for each in keys], float),
+            claimed.graph.without(outright),
+            np.arange(len(claimed.edges)) >= claimed.public,
+            claimed.sources,
         )
-        options = self._options
         options.progress("Finding cuts", 0, None)
-        cuts = cut(disclosure, self._threats(), options.limits, below=options.below)
-        before = self._exposures(graph, claims)
-        after = self._exposures(disclosure.graph.without(cuts.edges), self._public)
-        relations = list(self._vocabulary.relations)
+        cuts = cut(disclosure, list(self._threats(keys)), options.limits, below=options.below)
+        gone = cuts.edges | outright
+        left = claimed.graph.without(gone) if gone else claimed.graph
+        return [self._finding(secret, claimed, cuts, left) for secret in secrets]
 
-        def link(edge: int) -> Link:
-            sources = claims[keys[edge]]
-            places = tuple(where for _, where in sources if isinstance(where, Place))
-            triple = sources[0].triple
-            return Link(in_words(triple), not disclosure.review[edge], places, triple)
-
-        def found(secret: Triple) -> Finding:
-            own, chains = key(secret), []
-            contest = self._contests.get(own)
-            edges = set(cuts.by_secret.get(contest, ())) if contest else set()
-            if own in stated:
-                chains.append(Chain(STATED, (link(stated[own]),), score=1.0))
-            trials = []
-            for name, evaluator in self._evaluators.items():
-                if contest and (own, name) in before:
-                    at = own, name
-                    trials.append(Trial(name, self._from_public[at], before[at], after[at]))
-                    chains += evidence(name, evaluator, graph, contest, edges, link, relations)
-                else:
-                    level = 1.0 if own in stated else None
-                    trials.append(Trial(name, exposure=level, failure=self._obstacle(own, name)))
-            notes = self._notes(contest, trials, proven=cuts.proven or not edges)
-            edges |= {stated.get(own, -1)} & outright
-            places = dict.fromkeys(w for edge in sorted(edges) for _, w in claims[keys[edge]])
-            return finding(secret, trials, places, chains, " ".join(notes))
-
-        return [found(secret) for secret in self._secrets]
-
-    def _graph(self, keys: Sequence[Triple]) -> Graph:
-        known = self._vocabulary
-        return Graph.of(known.encode(keys), len(known.entities) + 1, len(known.relations))
+    def _claimed(self, proposed: dict[Triple, list[Claim]]) -> _Claimed:
+        keys = [*sorted(self._public), *sorted(proposed.keys() - self._public.keys())]
+        known, claims = self._vocabulary, proposed | self._public
+        graph = Graph.of(known.encode(keys), len(known.entities) + 1, len(known.relations))
+        edges = {triple: edge for edge, triple in enumerate(keys)}
+        return _Claimed(graph, edges, [claims[triple] for triple in keys], len(self._public))
 
     def _trained(self, name: str, public: Graph) -> Predictor:
         options = self._options
@@ -117,6 +116,35 @@ class TripleCheck:
         labels = (2 * number[step.relation] + step.backwards for step in rule.path)
         return Rule(number[rule.relation], tuple(labels), rule.confidence)
 
+    def _threats(self, secrets: Iterable[Triple]) -> Iterator[Threat]:
+        """Nothing is gained by holding one evaluator below what another gets from public facts."""
+        for secret in secrets:
+            for name in (public := self._from_public.get(secret, {})):
+                yield Threat(self._evaluators[name], self._contests[secret], max(public.values()))
+
+    def _finding(self, secret: Triple, claimed: _Claimed, cuts: Cuts, left: Graph) -> Finding:
+        own, trials = key(secret), []
+        stated = [claimed.edges[own]] if own in claimed.edges else []
+        chains = [Chain(STATED, (claimed.link(edge),), score=1.0) for edge in stated]
+        if own in self._public:
+            note = "Public material states it, so no cut helps."
+            return finding(secret, [Trial(STATED, 1.0, 1.0, 1.0)], (), chains, note)
+        contest = self._contests.get(own)
+        edges = cuts.by_secret.get(contest, frozenset()) if contest else frozenset()
+        for name, evaluator in self._evaluators.items():
+            if (failure := self._obstacle(own, name)) or not contest:
+                trials.append(Trial(name, exposure=1.0 if stated else None, failure=failure))
+                continue
+            before = 1.0 if stated else exposure(evaluator.scores(claimed.graph, contest))
+            after = before if left is claimed.graph else exposure(evaluator.scores(left, contest))
+            trials.append(Trial(name, self._from_public[own][name], before, after))
+            chains += evidence(
+                name, evaluator, claimed.graph, contest, edges, claimed.link, self._relations
+            )
+        places = (where for edge in sorted({*edges, *stated}) for where in claimed.sources(edge))
+        notes = self._notes(own, trials, proven=cuts.proven or not edges)
+        return finding(secret, trials, dict.fromkeys(places), _distinct(chains), " ".join(notes))
+
     def _obstacle(self, secret: Triple, name: str) -> str | None:
         """Why an evaluator can say nothing of a secret. Its silence would pass for safety."""
         for end, entity in (("head", secret.head), ("tail", secret.tail)):
@@ -126,57 +154,47 @@ class TripleCheck:
                     "Check the spelling, or put the secret as a question."
                 )
         if secret.relation not in self._vocabulary.relations:
-            return "Its relation is in no fact and no rule. Check the spelling, or add a rule."
+            return (
+                "Its relation is in no fact and no rule. Check the spelling against "
+                "`sunlit rules`, add a rule, or put the secret as a question."
+            )
         if secret.relation in self._learnt or (name == "rulen" and secret.relation in self._ruled):
             return None
         remedy = "Add public facts" + (", or a rule." if name == "rulen" else ".")
         return f"No public fact has its relation, so {name} has nothing to go on. {remedy}"
 
-    def _exposures(
-        self, graph: Graph, stated: Collection[Triple]
-    ) -> dict[tuple[Triple, str], float]:
-        """By secret and evaluator. One that is `stated` is fully exposed, whatever its rank."""
-        return {
-            (secret, name): 1.0 if secret in stated else exposure(evaluator.scores(graph, contest))
-            for secret, contest in self._contests.items()
-            for name, evaluator in self._evaluators.items()
-            if not self._obstacle(secret, name)
-        }
-
-    def _threats(self) -> list[Threat]:
-        """Nothing is gained by holding one evaluator below what another gets from public facts."""
-        highest: defaultdict[Triple, float] = defaultdict(float)
-        for (secret, _), public in self._from_public.items():
-            highest[secret] = max(highest[secret], public)
-        return [
-            Threat(self._evaluators[name], self._contests[secret], highest[secret])
-            for secret, name in self._from_public
-        ]
-
-    def _notes(self, contest: Contest | None, trials: list[Trial], *, proven: bool) -> list[str]:
-        if not contest or any(trial.failure for trial in trials):
-            return []
-        notes, options = [], self._options
+    def _notes(self, secret: Triple, trials: Collection[Trial], *, proven: bool) -> Iterator[str]:
+        if any(trial.failure for trial in trials):
+            return
+        limits, below = self._options.limits, self._options.below or 0
         public = max(trial.public or 0 for trial in trials)
         after = max(trial.after or 0 for trial in trials)
-        if public >= options.limits.threshold and not options.limits.raised(public, 1):
-            notes.append("Public material alone gives it away, so no cut helps.")
-        elif options.limits.raised(public, after) and after >= (options.below or 0):
-            notes.append("No cut was found that brings it back to its public exposure.")
+        if public >= limits.threshold and not limits.raised(public, 1):
+            yield "Public material alone gives it away, so no cut helps."
+        elif limits.raised(public, after) and after >= below:
+            yield "No cut was found that brings it back to its public exposure."
         if not proven:
-            notes.append(f"The solver stopped at {TIME_LIMIT:.0f} s, so a smaller cut may exist.")
-        strangers = (contest.triples == len(self._vocabulary.entities))[:, ::2].sum()
-        if strangers:
-            notes.append(
-                f"There are too few entities for {CONFOUNDS} confounds, "
-                f"so {strangers} of them are strangers to every fact."
+            yield f"The solver stopped at {TIME_LIMIT:.0f} s, so a smaller cut may exist."
+        contest, stranger = self._contests[secret], len(self._vocabulary.entities)
+        if (contest.triples[:, ::2] == stranger).any():
+            yield (
+                f"Too few names are known to make {CONFOUNDS} plausible rival guesses, "
+                "so its exposure may be overstated."
             )
-        return notes
+
+
+def _distinct(chains: Iterable[Chain]) -> Iterable[Chain]:
+    """A sentence may state a relation both ways round, and that is one piece of evidence."""
+    by_source: dict[Hashable, Chain] = {}
+    for chain in chains:
+        sources = tuple(link.places or link.triple for link in chain.links)
+        by_source.setdefault((chain.evaluator, sources), chain)
+    return by_source.values()
 
 
 def _grouped(claims: Iterable[Claim]) -> dict[Triple, list[Claim]]:
     grouped: dict[Triple, list[Claim]] = {}
-    for claim in dict.fromkeys(claims):
+    for claim in claims:
         grouped.setdefault(key(claim.triple), []).append(claim)
     return grouped
 

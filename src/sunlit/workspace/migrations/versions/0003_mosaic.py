@@ -48,6 +48,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("secret", sa.JSON(), nullable=False),
         sa.Column("kept", sa.Boolean(), nullable=False),
+        sa.Column("codes", sa.JSON(), nullable=False),
         sa.Column("event", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["event"],
