@@ -1,4 +1,4 @@
-"""What a cluster costs, and what it leaves to the client: `python benchmarks/cluster.py [MESSAGES]`.
+"""What a cluster costs, and leaves to the client: `python benchmarks/cluster.py [MESSAGES]`.
 
 Both runs use this machine's cores. The client's CPU time is what no number of workers can shorten.
 """

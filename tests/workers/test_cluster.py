@@ -111,14 +111,15 @@ def test_the_result_is_the_local_one_though_a_worker_is_killed(started, cluster,
     transfer = write(tmp_path / "client" / "transfer", files)
 
     def review(name, cluster):
-        with Workspace(folder := tmp_path / "client" / name / "case", cluster=cluster) as case:
+        folder, out = (tmp_path / "client" / name / each for each in ("case", "out"))
+        with Workspace(folder, cluster=cluster) as case:
             ingested = case.ingest(transfer)
             shown = [
                 (each.text, each.suggestions, each.triples) for each in case.show("0.eml").records
             ]
             case.redact("memo.pdf", "Jane Roe", code="40", everywhere=True)
             case.decide("open", "0.eml", "1.eml", "memo.pdf")
-            assert case.release(out := folder.with_name("out")).released == 3
+            assert case.release(out).released == 3
             assert case.check().ok
         trees = folder / "originals", out / "public", out / "internal" / "marked-up"
         return ingested, shown, *map(files_in, trees)

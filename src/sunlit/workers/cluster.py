@@ -109,7 +109,8 @@ def _connect(address: Address, security: "Security | None") -> Any:
     if address.scheme == "tls" and not (security.tls_ca_file and security.tls_client_cert):
         raise BadInput(
             "A tls:// address needs certificates. Give their files in "
-            "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, …__TLS__CLIENT__CERT and …__TLS__CLIENT__KEY."
+            "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and "
+            "DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY."
         )
     try:
         context = security.get_connection_args("client")["ssl_context"]
