@@ -318,8 +318,11 @@ def test_a_scan_is_not_read_without_tesseract_and_is_read_once_it_is_there(
         [gap] = ingest(files).partly_read
     assert gap.reason.startswith("Page 2")
     assert "Install tesseract" in gap.reason
+    workspace.redact_box("scan.pdf", (1, NAME[0] / 300, 0, (NAME[0] + NAME[2]) / 300, 1), code="40")
     assert ingest(files).read_again == ("scan.pdf",)
     assert workspace.search("Leeds").total == 1
+    [record] = workspace.show("scan.pdf").records
+    assert "Jane Roe" in "".join(record.text[each.start : each.end] for each in record.redactions)
 
 
 def test_a_picture_without_words_is_not_read_rather_than_empty():

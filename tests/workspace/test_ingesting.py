@@ -3,6 +3,7 @@ from hashlib import sha256
 
 import pytest
 from documents import pdf, zipped
+from sqlalchemy import event
 from support import mail, mailbox, write
 
 from sunlit import BadInput, workers
@@ -56,8 +57,8 @@ def test_an_interrupted_ingest_resumes(ingest, workspace, monkeypatch):
     files = {f"{n:02}.txt": f"Note {n}." for n in range(10)}
     receive = ingesting.receive
 
-    def interrupted(change, batch, public):
-        result = receive(change, batch, public)
+    def interrupted(case, change, batch, public):
+        result = receive(case, change, batch, public)
         if change.event == 3:
             raise KeyboardInterrupt
         return result
@@ -154,3 +155,26 @@ def test_a_file_that_is_too_large_is_refused_unread(ingest, monkeypatch):
     monkeypatch.setattr(ingesting, "LARGEST", 5)
     [refused] = ingest({"big.txt": "Too long.", "box.mbox": mailbox(mail("Fits."))}).unreadable
     assert (refused.ref, "larger than" in refused.reason) == ("big.txt", True)
+
+
+def test_an_addition_takes_no_more_steps_in_a_larger_workspace(ingest, workspace):
+    def steps_to_add(name):
+        steps = []
+
+        def count(driver, *_):
+            driver.set_progress_handler(lambda: steps.append(1), 10)
+
+        event.listen(workspace._connected(), "checkout", count)
+        ingest({name: mail(name)})
+        workspace.related(name)
+        event.remove(workspace._connected(), "checkout", count)
+        return len(steps)
+
+    ingest({"few.mbox": mailbox(*(mail(f"Few {n}.", str(n)) for n in range(3)))})
+    if workspace._connected().name != "sqlite":
+        pytest.skip("only SQLite counts its steps")
+    workspace.related("few.mbox#1")
+    small = steps_to_add("a.eml")
+    ingest({"many.mbox": mailbox(*(b"Subject: %d\n\nMany." % n for n in range(300)))})
+    workspace.related("few.mbox#1")
+    assert steps_to_add("b.eml") < 1.3 * small

@@ -15,7 +15,7 @@ LOCKED = "It is locked with a password. Ingest a copy that was saved without one
 PICTURE = "[picture not reproduced]"
 BLACKED_OUT = "An earlier redaction failed: there is text under a box."
 
-_LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+_LINE_BREAK = re.compile("[\r\v\f\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -41,6 +41,9 @@ class Reading:
 
 def clean(text: str) -> str:
     """One kind of line break, and nothing that could drive a terminal or upset a database."""
+    text = text.replace("\r\n", "\n")
+    if text.replace("\n", "").replace("\t", "").isprintable():  # Much quicker than searching.
+        return text
     return _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text))
 
 

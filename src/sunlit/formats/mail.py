@@ -74,9 +74,15 @@ def read(item: Item) -> Reading:
         draft.gaps.append("It has no mail headers, and may be only part of a message.")
     if item.data.startswith(_WIDE):
         _declare_utf8(message)
-    for label in VISIBLE:
-        draft.header(label, ", ".join(value for name, value in fields if name.title() == label))
-    others = [f"{name}: {value}" for name, value in fields if value and name.title() not in VISIBLE]
+    visible: dict[str, list[str]] = {label: [] for label in VISIBLE}
+    others = []
+    for name, value in fields:
+        if (label := name.title()) in visible:
+            visible[label].append(value)
+        elif value:
+            others.append(f"{name}: {value}")
+    for label, values in visible.items():
+        draft.header(label, ", ".join(values))
     draft.hidden(OTHER_HEADERS, "\n".join(others))
     draft.date = _date(message["Date"])
     draft.body("\n\n".join(_bodies(message, draft)))
@@ -115,7 +121,6 @@ def _parse(data: bytes) -> Message:
 def _bodies(part: Message, draft: Draft) -> Iterator[str]:
     """The texts that a mail program would show. Whatever else is there becomes a member."""
     kind = part.get_content_type()
-    attached = part.get_content_disposition() == "attachment" or part.get_filename()
     children = (
         [child for child in part.get_payload() if isinstance(child, Message)]
         if part.is_multipart()
@@ -142,18 +147,29 @@ def _bodies(part: Message, draft: Draft) -> Iterator[str]:
     elif children:
         for child in children:
             yield from _bodies(child, draft)
-    elif attached or not kind.startswith(("text/plain", "text/html", "text/rtf", "multipart/")):
-        draft.members.append(Item(_name(part), _payload(part), charset=_charset(part)))
+    else:
+        yield from _leaf(part, kind, draft)
+
+
+def _leaf(part: Message, kind: str, draft: Draft) -> Iterator[str]:
+    data = payload if isinstance(payload := part.get_payload(decode=True), bytes) else b""
+    charset: str | None = part.get_content_charset("us-ascii")
+    # Mail programs write or imply us-ascii whatever the bytes are. Japanese has escapes among them.
+    if charset == "us-ascii" and (not data.isascii() or b"\x1b" in data or b"\0" in data):
+        charset = None
+    attached = part.get_content_disposition() == "attachment" or part.get_filename()
+    if attached or not kind.startswith(("text/plain", "text/html", "text/rtf", "multipart/")):
+        draft.members.append(Item(_name(part), data, charset=charset))
     elif kind == "text/html":
         from sunlit.formats import html
 
-        yield html.visible_text(decode(_payload(part), _charset(part)), draft)
+        yield html.visible_text(decode(data, charset), draft)
     elif kind == "text/rtf":
         from sunlit.formats import rtf
 
-        yield rtf.visible_text(_payload(part), draft)
+        yield rtf.visible_text(data, draft)
     else:
-        yield detach(decode(_payload(part), _charset(part)), draft)
+        yield detach(decode(data, charset), draft)
 
 
 def _is_enveloped(part: Message, kind: str) -> bool:
@@ -167,17 +183,6 @@ def _forwarded(part: Message, message: Message) -> bytes:
         with suppress(ValueError):
             return b64decode(data)
     return data
-
-
-def _payload(part: Message) -> bytes:
-    data = part.get_payload(decode=True)
-    return data if isinstance(data, bytes) else b""
-
-
-def _charset(part: Message) -> str | None:
-    # Mail programs write us-ascii by default, whatever the bytes are.
-    charset = part.get_content_charset()
-    return None if charset == "us-ascii" and not _payload(part).isascii() else charset
 
 
 def _name(part: Message) -> str:

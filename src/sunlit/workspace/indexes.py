@@ -48,9 +48,12 @@ def ranked(searcher: tantivy.Searcher, query: tantivy.Query, most: int | None = 
 
 
 def _write(index: tantivy.Index, documents: Iterable[tuple[int, str]]) -> None:
+    last = index.searcher().search(tantivy.Query.all_query(), 1, False, order_by_field="number")
+    highest = max((number for number, _ in last.hits), default=0)
     writer = index.writer(num_threads=1)
     for number, terms in documents:
-        writer.delete_documents_by_term("number", number)
+        if number <= highest:
+            writer.delete_documents_by_term("number", number)
         writer.add_document(tantivy.Document(number=number, words=terms))
     writer.commit()
     writer.wait_merging_threads()

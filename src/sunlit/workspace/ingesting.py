@@ -67,7 +67,7 @@ def ingest(
     for batch in _batches(arrivals):
         flush_to_disk()
         with case.change("ingest", Role.APPROVER) as change:
-            total += receive(change, batch, public)
+            total += receive(case, change, batch, public)
     searching.catch_up(case)
     return total
 
@@ -88,9 +88,10 @@ def _files(paths: list[Path], public: bool) -> list[tuple[str, Path]]:
 
 
 def _jobs(case: Case, files: list[tuple[str, Path]], public: bool) -> Iterator[_Job]:
-    unread = catalogue(records.c.path).where(~READABLE, records.c.public == public)
+    query = catalogue(records.c.path, readings.c.unreadable, records.c.public)
     with case.reading() as connection:
-        refused = set(connection.scalars(unread))
+        rows = among(connection, query, records.c.path, (ref for ref, _ in files))
+        refused = {row.path for row in rows if row.unreadable and row.public == public}
     for ref, path in case.track(files, "Reading files", len(files)):
         name = ref.rpartition("/")[2]
         try:
@@ -121,13 +122,14 @@ def _refused(name: str, path: Path, error: Exception) -> Item:
 
 def _unseen(case: Case, jobs: Iterable[_Job], public: bool) -> Iterator[_Job]:
     """Leave out what is already here with its whole family read in full."""
-    known = catalogue(records.c.path, readings.c.original, records.c.family)
-    known = known.where(records.c.public == public, records.c.parent.is_(None))
+    # The path is the only condition, or SQLite would choose an index that holds every record.
+    known = catalogue(readings.c.original, *records.c["path", "family", "public", "parent"])
     wanting = catalogue(records.c.family).where(or_(~READABLE, readings.c.partial))
     remaining = iter(jobs)
     while batch := load(remaining, _BATCH // 10 + 1, _BATCH_BYTES, _size):
         with case.reading() as connection:
-            rows = list(among(connection, known, records.c.path, (job.path for job in batch)))
+            found = among(connection, known, records.c.path, (job.path for job in batch))
+            rows = [row for row in found if row.public == public and row.parent is None]
             again = among(connection, wanting, records.c.family, (row.family for row in rows))
             families = {row.family for row in again}
         done = {(row.path, row.original) for row in rows if row.family not in families}

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from hashlib import file_digest, sha256
 from pathlib import Path
-from tempfile import mkstemp
+from secrets import token_hex
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,15 +12,17 @@ class Originals:
     folder: Path
 
     def path(self, digest: str) -> Path:
-        return self.folder / digest[:2] / digest
+        return self.folder / f"{digest[:2]}/{digest}"
 
     def put(self, data: bytes) -> str:
         """Store `data`. The caller flushes to disk before it records the hash anywhere."""
-        digest = sha256(data).hexdigest()
-        if not self.intact(digest):
-            path = self.path(digest)
-            path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            write_whole(path, data, 0o400)
+        path = self.path(digest := sha256(data).hexdigest())
+        if not (os.access(path, os.F_OK) and self.intact(digest)):
+            try:
+                write_whole(path, data, 0o400)
+            except FileNotFoundError:
+                path.parent.mkdir(0o700, parents=True, exist_ok=True)
+                write_whole(path, data, 0o400)
         return digest
 
     def intact(self, digest: str) -> bool:
@@ -33,11 +35,11 @@ class Originals:
 
 def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
     """Write a file that is never seen half written."""
-    descriptor, draft = mkstemp(dir=path.parent, prefix=".")
+    draft = os.path.join(os.path.dirname(path), f".{token_hex(8)}")
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
     try:
         with open(descriptor, "wb") as file:
             file.write(data)
-        os.chmod(draft, mode)
         os.replace(draft, path)
     except BaseException:
         os.unlink(draft)

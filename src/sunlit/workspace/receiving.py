@@ -8,8 +8,9 @@ from typing import Any
 from sqlalchemy import insert, select, update
 
 from sunlit.formats.unpack import unused
-from sunlit.workspace import redacting
+from sunlit.workspace import covering, redacting
 from sunlit.workspace.audit import Change
+from sunlit.workspace.case import Case
 from sunlit.workspace.lookup import among, catalogue
 from sunlit.workspace.tables import readings, receipts, records, texts
 from sunlit.workspace.versions import Stored
@@ -59,8 +60,8 @@ class _Placed:
     words: int
 
 
-def receive(change: Change, arrivals: Sequence[Arrival], public: bool) -> Ingested:
-    desk = _Desk(change, public, arrivals)
+def receive(case: Case, change: Change, arrivals: Sequence[Arrival], public: bool) -> Ingested:
+    desk = _Desk(case, change, public, arrivals)
     for arrival in arrivals:
         desk.place(arrival, None)
     return desk.commit()
@@ -75,8 +76,10 @@ def _paths(arrivals: Iterable[Arrival], above: str = "") -> Iterator[tuple[str, 
 class _Desk:
     """Places one batch with a few queries, rather than several for each record."""
 
-    def __init__(self, change: Change, public: bool, arrivals: Sequence[Arrival]) -> None:
-        self._change, self._public = change, public
+    def __init__(
+        self, case: Case, change: Change, public: bool, arrivals: Sequence[Arrival]
+    ) -> None:
+        self._case, self._change, self._public = case, change, public
         self._first = change.next_id(records)
         self._asked: set[str] = set()
         self._refs: set[str] = set()
@@ -84,7 +87,9 @@ class _Desk:
         self._new: list[dict[str, Any]] = []
         self._fresh: dict[str, Stored] = {}
         self._renewed: dict[int, tuple[str, str, str]] = {}
-        self._total = Ingested()
+        self._readable = self._duplicate = 0
+        self._unreadable: list[Refused] = []
+        self._partly_read: list[Refused] = []
         expected = list(_paths(arrivals))
         self._ask([path for path, _ in expected])
         versions = (arrival.stored.version for _, arrival in expected)
@@ -119,6 +124,9 @@ class _Desk:
             if after in self._fresh:
                 redacting.carry_over(change, before, after, self._fresh[after].text["text"])
             pointers.append((number, after))
+        # Duplicates share their boxes, so one record of each version is enough.
+        refs = {after: ref for ref, _, after in self._renewed.values() if after in self._fresh}
+        covering.cover_again(self._case, change, list(refs.values()))
         if change.add(receipts, ({"record": n, "version": version} for n, version in pointers)):
             change.detail = {
                 "received": len(added),
@@ -127,7 +135,9 @@ class _Desk:
             }
         if not self._public:
             redacting.apply_standing(change, {each.version: each.text["text"] for each in fresh})
-        return self._total + Ingested(read_again=tuple(ref for ref, _, _ in self._renewed.values()))
+        refused = tuple(self._unreadable), tuple(self._partly_read)
+        again = tuple(ref for ref, _, _ in self._renewed.values())
+        return Ingested(len(added), self._readable, self._duplicate, *refused, again)
 
     def _admit(self, path: str, arrival: Arrival, parent: _Placed | None) -> _Placed:
         number, stored = self._first + len(self._new), arrival.stored
@@ -150,12 +160,12 @@ class _Desk:
         )
         is_new = self._keep(stored)
         if placed.unreadable:
-            self._total += Ingested(1, unreadable=(Refused(ref, placed.unreadable),))
-        else:
-            gaps = " ".join(stored.text["shape"]["gaps"])
-            self._total += Ingested(
-                1, int(is_new), int(not is_new), (), (Refused(ref, gaps),) if gaps else ()
-            )
+            self._unreadable.append(Refused(ref, placed.unreadable))
+            return placed
+        self._readable += is_new
+        self._duplicate += not is_new
+        if gaps := stored.text["shape"]["gaps"]:
+            self._partly_read.append(Refused(ref, " ".join(gaps)))
         return placed
 
     def _renew(self, placed: _Placed, stored: Stored) -> None:

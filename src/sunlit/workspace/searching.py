@@ -1,20 +1,19 @@
 """Full-text search. The index is derived, and catches up with the database when it is used."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import tantivy
-from filelock import FileLock
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, select
 
-from sunlit.errors import BadInput, StorageError
+from sunlit.errors import BadInput
 from sunlit.language.folding import fold, words
 from sunlit.language.phrases import Phrases
+from sunlit.workspace import indexes
 from sunlit.workspace.case import Case
 from sunlit.workspace.lookup import entries_numbered
-from sunlit.workspace.originals import write_whole
-from sunlit.workspace.tables import receipts, records, texts
+from sunlit.workspace.tables import records, texts
 
 _CLAUSE = re.compile(r'(?<!\S)(-?)(?:["“”]([^"“”]*)["“”]?|(\S+))')
 _AROUND = 60
@@ -69,46 +68,17 @@ def sought(query: str) -> Phrases:
 def matching(case: Case, query: str) -> list[int]:
     """The numbers of the records that match, best first."""
     index = catch_up(case)
-    searcher = index.searcher()
-    found = searcher.search(_parse(index.schema, query), max(1, searcher.num_docs), count=False)
-    numbers = searcher.fast_field_values("number", [address for _, address in found.hits])
-    ranked = sorted(zip((-score for score, _ in found.hits), numbers, strict=True))
-    return [int(number or 0) for _, number in ranked]
+    return indexes.ranked(index.searcher(), _parse(index.schema, query))
 
 
 def catch_up(case: Case) -> tantivy.Index:
-    (folder := case.derived / "search").mkdir(exist_ok=True)
-    schema = tantivy.SchemaBuilder()
-    schema.add_integer_field("number", indexed=True, fast=True)
-    schema.add_text_field("words", tokenizer_name="whitespace")
-    mark = folder / "receipt"
-    # tantivy allows one writer at a time.
-    with FileLock(case.derived / "search.lock"), case.reading() as connection:
-        newest = connection.scalar(select(func.max(receipts.c.id))) or 0
-        try:
-            indexed = int(mark.read_text() or 0) if mark.exists() else 0
-            index = tantivy.Index(schema.build(), str(folder))
-            if newest > indexed:
-                _add_since(indexed, connection, index)
-                write_whole(mark, str(newest).encode())
-        except ValueError as error:
-            remedy = f"Check for a full disk, or delete {folder} to have it rebuilt."
-            raise StorageError(f"The search index cannot be used. {remedy}") from error
-    return index
+    return indexes.caught_up(case, "search", _terms)
 
 
-def _add_since(receipt: int, connection: Connection, index: tantivy.Index) -> None:
-    changed = records.c.id.in_(select(receipts.c.record).where(receipts.c.id > receipt))
-    query = select(records.c.id, records.c.ref, texts.c.text).where(changed)
-    writer = index.writer(num_threads=1)
-    for number, ref, text in connection.execute(
-        query.join(texts, texts.c.version == records.c.version)
-    ):
-        writer.delete_documents_by_term("number", number)
-        writer.add_document(tantivy.Document(number=number, words=fold(f"{text} {ref}")))
-    writer.commit()
-    writer.wait_merging_threads()
-    index.reload()
+def _terms(connection: Connection, which: ColumnElement[bool]) -> Iterator[tuple[int, str]]:
+    query = select(records.c.id, records.c.ref, texts.c.text).where(which)
+    rows = connection.execute(query.join(texts, texts.c.version == records.c.version))
+    return ((number, fold(f"{text} {ref}")) for number, ref, text in rows)
 
 
 def _parse(schema: tantivy.Schema, query: str) -> tantivy.Query:
@@ -136,7 +106,7 @@ def _parse(schema: tantivy.Schema, query: str) -> tantivy.Query:
 def _clause(schema: tantivy.Schema, terms: list[str], prefix: bool) -> tantivy.Query:
     if len(terms) > 1:
         phrase = tantivy.Query.phrase_prefix_query if prefix else tantivy.Query.phrase_query
-        return phrase(schema, "words", [*terms])
+        return phrase(schema, indexes.FIELD, [*terms])
     if prefix and terms[0].isalnum():
-        return tantivy.Query.regex_query(schema, "words", f"{terms[0]}.*")
-    return tantivy.Query.term_query(schema, "words", terms[0])
+        return tantivy.Query.regex_query(schema, indexes.FIELD, f"{terms[0]}.*")
+    return tantivy.Query.term_query(schema, indexes.FIELD, terms[0])
