@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sunlit.cli.app import Actor, CaseArgument, Json, Seed, command, opened
+from sunlit.cli.app import Actor, CaseArgument, ClusterOption, Json, Seed, command, opened
 from sunlit.cli.output import next_step, print_json, say
 from sunlit.wording import count
 
@@ -19,11 +19,12 @@ def assess(
     case: CaseArgument,
     classifier: Annotated[str, typer.Option(metavar="NAME", help=CLASSIFIERS)] = "default",
     seed: Seed = 0,
+    cluster: ClusterOption = None,
     actor: Actor = None,
     json: Json = False,
 ) -> None:
     """Learn from labels and decisions, and score every record."""
-    with opened(case, actor) as workspace:
+    with opened(case, actor, cluster) as workspace:
         result = workspace.assess(classifier, seed=seed)
     if json:
         return print_json(result)

@@ -1,24 +1,23 @@
 """Scoring a collection from whatever judgements there are."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from sunlit.records import Record
-from sunlit.sensitivity.classifiers import Classifier, classifier_named
+from sunlit.sensitivity.classifiers import Classifier
 from sunlit.sensitivity.cues import BASE_ODDS
 from sunlit.sensitivity.explaining import Explainer
 from sunlit.sensitivity.store import FeatureStore
 from sunlit.sensitivity.validation import Flags, Margins, learnable
-from sunlit.sensitivity.views import Document, joined
+from sunlit.sensitivity.views import joined
+
+MOST_JUDGED = 5000
+"""Of each kind. More would add little but time and memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,20 +32,6 @@ class Scores:
 
 
 def score(
-    records: Sequence[Record], judged: Mapping[int, bool], classifier: str, seed: int
-) -> Scores:
-    """The same for records that are in no store."""
-
-    def read(keys: Sequence[str], analysed: bool) -> list[Document]:
-        return [analyse(int(key)) if analysed else Document(records[int(key)]) for key in keys]
-
-    analyse = cache(lambda position: Document.analysed(records[position]))
-    with TemporaryDirectory() as folder:
-        store = FeatureStore(Path(folder), list(map(str, range(len(records)))), read)
-        return score_stored(store, judged, {}, classifier_named(classifier), seed)
-
-
-def score_stored(
     store: FeatureStore,
     judged: Mapping[int, bool],
     coded: Mapping[int, tuple[str, ...]],
@@ -63,6 +48,8 @@ def score_stored(
     from sunlit.sensitivity.codes import code_guesser
     from sunlit.sensitivity.stack import Trainer
 
+    sample, bias = _sampled(sensitive, seed)
+    known, sensitive = known[sample], sensitive[sample]
     relations, words = store.relations(classifier, seed), classifier.members[0].view
     training = store.rows(known, classifier.text_views, relations)
     store.progress("Training", 0, None)
@@ -75,12 +62,20 @@ def score_stored(
     probabilities = np.concatenate(chances)
     probabilities[known] = stack.held_out
     return Scores(
-        probabilities,
+        expit(logit(probabilities) - bias),
         probabilities > stack.threshold,
         codes,
-        f"{classifier.title}, trained on {tally}.",
+        f"{classifier.title}, trained on {'a sample of ' * (not sample.all())}{tally}.",
         stack.explainer(relations.space if relations else None),
     )
+
+
+def _sampled(sensitive: Flags, seed: int) -> tuple[Flags, float]:
+    """Which judged records to train on, and what leaving out the others adds to the log-odds."""
+    sample, random = np.ones_like(sensitive), np.random.default_rng(seed)
+    for kind in (sensitive, ~sensitive):
+        sample[random.permutation(np.flatnonzero(kind))[MOST_JUDGED:]] = False
+    return sample, float(logit(sensitive[sample].mean()) - logit(sensitive.mean()))
 
 
 def _guess(
@@ -95,14 +90,14 @@ def _guess(
         list(store.blocks(["cues", "meaning"] if sensitive.any() else ["cues"], None))
     )
     odds = BASE_ODDS + features["cues"].toarray()[:, 0].astype(float)
-    flagged, grounds = odds > 0, "Markings and cue words alone"
+    flagged, grounds = odds > 0, "Markings, identifiers and cue words alone"
     if sensitive.any():
         meaning = features["meaning"]
         likeness = meaning @ (meaning[known[sensitive]].mean(axis=0) - meaning.mean(axis=0))
         nudges = np.tanh((likeness - likeness.mean()) / max(2 * likeness.std(), 1e-6))
         # A judged record's score must owe nothing to its own label.
         nudges[known] = 0
-        odds, grounds = odds + nudges, "Markings, cue words and likeness to what is sensitive"
+        odds, grounds = odds + nudges, "Cues and likeness to what is sensitive"
     uses = Counter(chain(*coded.values()))
     return Scores(
         expit(odds),

@@ -14,7 +14,9 @@ class Learner(Enum):
     TERMS = auto()
     """A linear SVM on TF-IDF, with the classes weighted equally."""
     SAMPLED_TERMS = auto()
-    """The same, with the larger class down-sampled instead."""
+    """As TERMS, with the larger class down-sampled instead."""
+    TELLING_TERMS = auto()
+    """As TERMS, with each term also weighted by how unevenly the two classes use it."""
     DENSE = auto()
     """A linear SVM on standardised columns."""
     NONE = auto()
@@ -66,10 +68,12 @@ CLASSIFIERS = {
         "The default classifier (words, meaning, style, correspondents and relations)",
         (
             Member("words", Learner.TERMS, (0.25,), expected=2),
-            Member("opening", Learner.TERMS, (0.25,), expected=1),
+            Member("opening", Learner.TELLING_TERMS, (0.25,), expected=1),
+            Member("own", Learner.TERMS, (0.25,), expected=1),
             Member("meaning", Learner.DENSE, (0.03,), expected=0.6),
             Member("style", Learner.DENSE, (0.1,), expected=0.6),
             Member("correspondents", Learner.TERMS, (0.25,), expected=0.6),
+            Member("suggested", Learner.DENSE, (0.1,), expected=0.3),
             Member("reldiff-rotate", Learner.DENSE, (0.03,), expected=0.2),
             Member("cues", Learner.NONE, expected=0.6),
         ),

@@ -107,8 +107,8 @@ def _add_cues(record: Record, terms: dict[str, float], passages: dict[Span, floa
     units = [max(max(each.values(), default=0), 1e-9) for each in (terms, passages)]
     spans, found = iter(list(passages)), cues.found(record.content)
     span = next(spans, None)
-    for weight, start, end in sorted(found, key=lambda cue: cue[1]):
-        term = record.text[start:end].lower()
+    for _, weight, start, end in found:
+        term = " ".join(record.text[start:end].lower().split())
         terms[term] = max(terms.get(term, 0), weight * units[0])
         while span and span.end <= start:
             span = next(spans, None)

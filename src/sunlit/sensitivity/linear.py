@@ -60,6 +60,19 @@ def term_svm(counts: csr_array, sensitive: Flags, cost: float, seed: int) -> Ter
     return TermLine(idf, _svm(tf_idf(counts, idf), sensitive, cost, seed, dual=True))
 
 
+def telling_term_svm(counts: csr_array, sensitive: Flags, cost: float, seed: int) -> TermLine:
+    """With idf × √|log(p/q)|, for a term's smoothed shares p and q of the two classes' terms.
+
+    After the naive Bayes weighting of Wang and Manning (2012).
+    """
+    yes, no = (
+        1 + np.bincount(counts[rows].indices, minlength=counts.shape[1])
+        for rows in (sensitive, ~sensitive)
+    )
+    idf = idf_of(counts) * np.sqrt(abs(np.log(yes / yes.sum() * no.sum() / no)))
+    return TermLine(idf, _svm(tf_idf(counts, idf), sensitive, cost, seed, dual=True))
+
+
 def sampled_term_svm(counts: csr_array, sensitive: Flags, cost: float, seed: int) -> TermLine:
     sample = balanced_sample(sensitive, seed)
     return term_svm(counts[sample], sensitive[sample], cost, seed)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from sunlit.graph import embeddings
-from sunlit.graph.triples import Vocabulary
+from sunlit.graph.triples import Edges, Vocabulary
 from sunlit.records import Triple
 from sunlit.weights import Arrays
 from sunlit.workers import batched
@@ -25,6 +25,8 @@ Vectors = NDArray[np.float32]
 
 _SIZE = 32
 _EPOCHS, _NEURAL_EPOCHS = 30, 6
+_MOST_EXAMPLES = 3_000_000
+"""A large graph gets fewer epochs, down to a fifth as many, to keep within this."""
 _NEGLIGIBLE = 1e-6
 
 
@@ -71,14 +73,18 @@ class Pretrained:
         model = embeddings.create(method, *sizes, size=_SIZE, seed=seed)
         epochs = _NEURAL_EPOCHS if embeddings.EMBEDDINGS[method].neural else _EPOCHS
         if known:
-            model.fit(vocabulary.encode(known), epochs)
+            _fit(model, vocabulary.encode(known), epochs)
         return cls(vocabulary, model, epochs)
 
     def tuned(self, triples: Iterable[Triple]) -> embeddings.Embedding:
         """A copy of the model, trained further."""
         model = deepcopy(self.model)
-        model.fit(self.vocabulary.encode(triples), self.epochs)
+        _fit(model, self.vocabulary.encode(triples), self.epochs)
         return model
+
+
+def _fit(model: embeddings.Embedding, edges: Edges, epochs: int) -> None:
+    model.fit(edges, min(epochs, max(epochs // 5, _MOST_EXAMPLES // len(edges))))
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ from sunlit.sensitivity.views import Features
 _SVMS = {
     Learner.TERMS: linear.term_svm,
     Learner.SAMPLED_TERMS: linear.sampled_term_svm,
+    Learner.TELLING_TERMS: linear.telling_term_svm,
     Learner.DENSE: linear.dense_svm,
 }
 _BLOCK = 5000
@@ -154,7 +155,7 @@ def narrowed(matrix: csr_array, columns: NDArray[np.int32] | None) -> csr_array:
 
 
 def best_threshold(probabilities: Margins) -> float:
-    """The cut that gives the most F1 plus balanced accuracy, if the probabilities are right.
+    """The cut that gives the most F1 plus Youden's J (2 × balanced accuracy − 1), in expectation.
 
     Expected counts vary smoothly with the cut, where a few real labels would make it jump about.
     """
@@ -162,6 +163,6 @@ def best_threshold(probabilities: Margins) -> float:
     flagged, caught = np.arange(1, len(ordered) + 1), ordered.cumsum()
     sensitive = caught[-1]
     f1 = 2 * caught / (flagged + sensitive)
-    bac = (1 + caught / sensitive - (flagged - caught) / (len(ordered) - sensitive)) / 2
-    last = int(np.argmax(f1 + bac))
+    youden = caught / sensitive - (flagged - caught) / (len(ordered) - sensitive)
+    last = int(np.argmax(f1 + youden))
     return float(ordered[last : last + 2].mean())

@@ -19,6 +19,7 @@ from sunlit.records import Triple
 from sunlit.sensitivity.classifiers import Classifier
 from sunlit.sensitivity.relations import RelationSpace
 from sunlit.sensitivity.views import ANALYSED, Document, Features, describe, joined, rows_of
+from sunlit.workers import Spread, spread
 
 BLOCK = 2048
 """The records in one file, and so in memory at a time."""
@@ -45,6 +46,7 @@ class FeatureStore:
     analyser: str = ""
     """Names the models that analyse a record."""
     progress: Callable[[str, int, int | None], None] = lambda task, done, total: None
+    spread: Spread = spread
 
     def blocks(self, views: Sequence[str], relations: Relations | None) -> Iterator[Features]:
         """Every record's row of each view, a block at a time. Only new records get read."""
@@ -107,7 +109,7 @@ class FeatureStore:
     def _describe(self, keys: list[str], views: list[str], relations: Relations | None) -> Features:
         related = relations.classifier.relation_view if relations else None
         documents = list(self.read(keys, related in views or not ANALYSED.isdisjoint(views)))
-        features = describe(documents, [view for view in views if view != related])
+        features = describe(documents, [view for view in views if view != related], self.spread)
         if relations and related and related in views:
             stated = (document.triples for document in documents)
             features[related] = relations.space.describe(stated, relations.classifier.composition)

@@ -19,7 +19,7 @@ from sunlit.records import Part, PartKind, Record, Statement, Suggestion, Triple
 from sunlit.sensitivity import cues
 from sunlit.sensitivity.ngrams import count_ngrams
 from sunlit.sensitivity.suggestions import KINDS, suggest
-from sunlit.workers import batched, spread
+from sunlit.workers import Spread, batched, spread
 
 Features = dict[str, csr_array]
 """By the name of each view, a row for each record."""
@@ -36,23 +36,19 @@ _QUOTATION = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _HABITS = tuple(
-    re.compile(habit)
-    for habit in (
-        r"(?i)\b(?:i|me|my)\b",
-        r"(?i)\b(?:you|your)\b",
-        r"(?i)\b(?:we|us|our)\b",
-        r"(?i)\b(?:he|she|him|her|his)\b",
-        r"(?i)\b(?:should|would|could|might|may)\b",
-        r"(?:\bwas|\bwere|\bhad|\Bed)\b",
-        r"\?",
-        r"!",
-        r"\d+",
-        r"\b[A-Z][a-z]",
-        r"\b[A-Z]{2,}",
-        r"\b\w{9,}",
+    frozenset(words.split())
+    for words in (
+        "i me my",
+        "you your",
+        "we us our",
+        "he she him her his",
+        "should would could might may",
+        "was were had",
+        "?",
+        "!",
     )
 )
-_OPENING_WORDS = 150
+_OPENING_WORDS, _OWN_WORDS = 150, 400
 _STYLE_CHARACTERS = 4000
 _MEANING_WIDTH = 128
 _BATCH = 32
@@ -134,6 +130,10 @@ def _opening(documents: Sequence[Document]) -> csr_array:
     return _damped(count_ngrams([document.tokens[:_OPENING_WORDS] for document in documents], 2))
 
 
+def _own(documents: Sequence[Document]) -> csr_array:
+    return _damped(count_ngrams([document.own_tokens[:_OWN_WORDS] for document in documents], 2))
+
+
 def _damped(counts: csr_array) -> csr_array:
     counts.data = 1 + np.log(counts.data)
     return counts
@@ -156,15 +156,22 @@ def _directions() -> NDArray[np.float32]:
 
 def _style(document: Document) -> list[float]:
     """How much is said, to how many, and in what voice."""
-    record, sample = document.record, document.prose[:_STYLE_CHARACTERS]
-    subject, words = record.header("Subject").lower(), len(sample.split()) + 10
+    record, subject = document.record, document.record.header("Subject").lower()
+    words = TOKEN.findall(document.prose[:_STYLE_CHARACTERS])
+    lowered = document.tokens[: len(words)]
+    counts = [
+        *(sum(map(habit.__contains__, lowered)) for habit in _HABITS),
+        *(sum(map(shape, words)) for shape in (str.isdigit, str.istitle, str.isupper)),
+        sum(word.endswith("ed") for word in words),
+        sum(len(word) > 8 for word in words),
+    ]
     return [
         log1p(len(document.tokens)),
         log1p(len(document.own_tokens)),
         *(log1p(record.header(name).count("@")) for name in ("To", "Cc")),
         *(subject.startswith(prefix) for prefix in ("re:", "fw")),
         not subject,
-        *(sqrt(len(habit.findall(sample)) / words) for habit in _HABITS),
+        *(sqrt(count / (len(words) + 10)) for count in counts),
     ]
 
 
@@ -186,7 +193,7 @@ def _correspondents(documents: Sequence[Document]) -> csr_array:
             for piece in match.group(0, 1)
         }
 
-    return count_ngrams([list(tokens(document.record)) for document in documents])
+    return count_ngrams([sorted(tokens(document.record)) for document in documents])
 
 
 def _cues(document: Document) -> list[float]:
@@ -209,6 +216,7 @@ VIEWS: dict[str, Callable[[Sequence[Document]], csr_array]] = {
     "enriched": _enriched,
     "words": _words,
     "opening": _opening,
+    "own": _own,
     "meaning": _meaning,
     "style": partial(_rows, _style),
     "correspondents": _correspondents,
@@ -224,7 +232,9 @@ def documents_of(records: Iterable[Record], *, analysed: bool) -> Iterator[Docum
     return spread(Document.analysed, records) if analysed else map(Document, records)
 
 
-def describe(documents: Iterable[Document], views: Collection[str]) -> Features:
+def describe(
+    documents: Iterable[Document], views: Collection[str], spread: Spread = spread
+) -> Features:
     """Those views of one or more documents, worked out on every core."""
     return joined(list(spread(partial(_describe, views), batched(documents, _BATCH))))
 

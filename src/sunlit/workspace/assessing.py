@@ -45,7 +45,7 @@ class Assessed:
 
 def assess(case: Case, classifier: str = "default", *, seed: int = 0) -> Assessed:
     """Learn from labels and decisions, and give each record a probability of being sensitive."""
-    from sunlit.sensitivity.assess import score_stored
+    from sunlit.sensitivity.assess import score
     from sunlit.sensitivity.classifiers import classifier_named
     from sunlit.sensitivity.store import FeatureStore
 
@@ -64,9 +64,9 @@ def assess(case: Case, classifier: str = "default", *, seed: int = 0) -> Assesse
     judged: dict[int, Judgement] = {}
     for number in sorted(known.keys() & found.keys(), key=lambda n: (known[n].sensitive, n)):
         judged[positions[found[number]]] = known[number]
-    read = partial(_read, case, numbers)
-    scored = score_stored(
-        FeatureStore(case.derived / "features", list(numbers), read, analyser, case.progress),
+    folder, read = case.derived / "features", partial(_read, case, numbers)
+    scored = score(
+        FeatureStore(folder, list(numbers), read, analyser, case.progress, case.spread),
         {position: each.sensitive for position, each in judged.items()},
         {position: each.codes for position, each in judged.items() if each.sensitive},
         chosen,
