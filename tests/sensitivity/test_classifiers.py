@@ -157,7 +157,7 @@ def test_a_blend_recovers_true_odds_and_its_threshold_is_near_the_best():
     truth = expit(scores @ [2, 0.5] - 3)
     sensitive = random.random(8000) < truth
     chances = expit(linear.blend(scores, sensitive, 1, expected=one, floor=one / 4)(scores))
-    assert abs(chances - truth).max() < 0.05
+    assert abs(chances - truth).mean() < 0.01
 
     def merit(cut):
         counts = Confusion.of(sensitive, chances > cut)

@@ -37,14 +37,19 @@ def test_it_keeps_scikit_learns_conventions(check):
 
 def test_its_answers_agree_with_each_other_and_ignore_the_batch():
     model = SensitivityClassifier().fit(np.array(TEXTS), TRUTH)
-    asked = ["She is in hospital. The rest is fine.", Record.of("The ferry is late."), ""]
+    asked = ["He went to hospital. The rest is fine.", Record.of("The ferry is late."), ""]
     chances = model.predict_proba(asked)
     assert model.predict(asked).tolist()[:2] == ["withheld", "open"]
     assert chances.sum(axis=1) == pytest.approx(1)
     assert ((model.decision_function(asked) > 0) == (chances[:, 1] > model.threshold_)).all()
     assert model.predict_proba(asked[1:2]) == pytest.approx(chances[1:2])
     reasons = model.explain(asked)[0]
-    assert (reasons.terms, reasons.passages) == (("hospital",), ((0, 19),))
+    assert (set(reasons.terms), reasons.passages) == ({"went", "hospital"}, ((0, 20),))
+
+
+def test_a_text_far_longer_than_any_it_was_taught_is_still_judged_by_its_words():
+    model = SensitivityClassifier().fit(TEXTS, TRUTH)
+    assert model.predict([text * 200 for text in TEXTS[:2]]).tolist() == TRUTH[:2]
 
 
 def test_it_can_be_searched_over():

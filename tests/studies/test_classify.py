@@ -12,7 +12,7 @@ def collection(tmp_path):
     """Only the sender tells which messages are sensitive."""
     messages = {
         f"mail/{n}.eml": mail(
-            f"A note on item{n}.", From=f"{'ann' if n % 2 else 'cy'}@x.org", To=f"p{n}@x.org"
+            f"A note on item{n // 2}.", From=f"{'ann' if n % 2 else 'cy'}@x.org", To=f"p{n}@x.org"
         )
         for n in range(20)
     }

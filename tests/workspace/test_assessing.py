@@ -9,9 +9,9 @@ from sunlit.workspace import assessing
 TOPICS = {
     "": "The ferry timetable changes at pier {n} next week.",
     "40": "Nurse {n} says that his tumour has returned.",
-    "43": "Our bid for tender {n} undercuts every rival.",
+    "43(2)": "Our bid for tender {n} undercuts every rival.",
 }
-CODES = ["", "40", "", "43"] * 4
+CODES = ["", "40", "", "43(2)"] * 4
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def read(monkeypatch):
 
 
 def scores(workspace):
-    return {each.ref: (each.sensitivity, each.flagged) for each in workspace.queue().records}
+    return {r.ref: (r.sensitivity, r.flagged) for r in workspace.show(all=True).records}
 
 
 def test_it_flags_what_is_like_the_sensitive_records_and_says_why(taught):

@@ -61,8 +61,8 @@ class Crossing:
     def held(self) -> list[Flags]:
         return [self.folds == fold for fold in np.unique(self.folds)]
 
-    def train(self, held: Flags) -> Fold:
-        """Not even the embeddings see the triples of the held records."""
+    def described(self, held: Flags) -> tuple[Features, dict[str, RelationSpace]]:
+        """Every record's views, by embeddings that never saw the triples of the held records."""
         training = [triples for triples, out in zip(self.stated, held, strict=True) if not out]
         spaces = {
             method: RelationSpace.learn(training, method, self._seed, self.pretrained.get(method))
@@ -73,6 +73,10 @@ class Crossing:
             for each in self._classifiers
             if each.embedding
         }
+        return features, spaces
+
+    def train(self, held: Flags) -> Fold:
+        features, spaces = self.described(held)
         trainer = Trainer(rows_of(features, ~held), self.sensitive[~held], self._seed)
         stacks = list(map(trainer.train, self._classifiers))
         return Fold(held, rows_of(features, held), stacks, spaces)

@@ -90,7 +90,7 @@ class Explainer:
             names, vectors = self.triples.space.stored()
             about |= {"composition": self.triples.composition, "names": names}
             arrays |= {"line": self.triples.line, **vectors}
-        weights.save(path, _KIND, about, arrays)
+        weights.save(path, _KIND, about, arrays, compress=False)
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -39,6 +39,29 @@ class TermLine:
         return self.line(tf_idf(counts, self.idf))
 
 
+@dataclass(frozen=True, slots=True)
+class DenseLine:
+    """A line over standardised columns.
+
+    A row that lies further out than any it was trained on is first drawn in to that distance.
+    Otherwise a record unlike all those judged, such as a very long one, would get a wild score.
+    """
+
+    centre: Table
+    scale: Table
+    reach: float
+    line: Line
+
+    def __call__(self, rows: Table) -> Margins:
+        standard = (rows - self.centre) / self.scale
+        lengths = np.linalg.norm(standard, axis=1, keepdims=True)
+        return self.line(standard * (self.reach / lengths.clip(self.reach)))
+
+    def unbounded(self) -> Line:
+        weights = self.line.weights / self.scale
+        return Line(weights, self.line.bias - float(weights @ self.centre))
+
+
 def idf_of(counts: csr_array) -> NDArray[np.float64]:
     """ln((1 + N) / (1 + df)) + 1, and zero for a term that no record has."""
     frequency = np.bincount(counts.indices, minlength=counts.shape[1])
@@ -85,14 +108,15 @@ def balanced_sample(sensitive: Flags, seed: int) -> NDArray[np.intp]:
     return np.concatenate([random.choice(rows, size, replace=False) for rows in classes])
 
 
-def dense_svm(rows: Table, sensitive: Flags, cost: float, seed: int) -> Line:
+def dense_svm(rows: Table, sensitive: Flags, cost: float, seed: int) -> DenseLine:
     """On columns of equal variance, in rows of about unit length, so that one C suits any view."""
     centre, spread = rows.mean(axis=0), rows.std(axis=0)
     varies = spread > 1e-4 * abs(centre)
     scale = np.where(varies, spread * np.sqrt(varies.sum()), np.inf)
+    standard = (rows - centre) / scale
     # Newton's method needs no more steps for a large C, and coordinate descent does.
-    line = _svm((rows - centre) / scale, sensitive, cost, seed, dual=cost <= 1)
-    return Line(line.weights / scale, line.bias - float(line.weights / scale @ centre))
+    line = _svm(standard, sensitive, cost, seed, dual=cost <= 1)
+    return DenseLine(centre, scale, float(np.linalg.norm(standard, axis=1).max(initial=1)), line)
 
 
 def _svm(rows: Table | csr_array, sensitive: Flags, cost: float, seed: int, *, dual: bool) -> Line:

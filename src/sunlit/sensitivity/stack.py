@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sunlit.sensitivity import linear
 from sunlit.sensitivity.classifiers import Classifier, Learner, Member
 from sunlit.sensitivity.explaining import Explainer, TripleScorer
-from sunlit.sensitivity.linear import Line, Table, TermLine
+from sunlit.sensitivity.linear import DenseLine, Line, Table, TermLine
 from sunlit.sensitivity.ngrams import hashes, look_up
 from sunlit.sensitivity.relations import RelationSpace
 from sunlit.sensitivity.validation import (
@@ -41,7 +41,7 @@ class Trained:
     member: Member
     columns: NDArray[np.int32] | None
     """The hashed terms of the training records, in order; None for a dense view."""
-    model: Validated[Line | TermLine]
+    model: Validated[Line | TermLine | DenseLine]
 
     def margins(self, features: Features) -> Margins:
         return scored_in_blocks(self.model.scorer, features[self.member.view], self.columns)
@@ -77,7 +77,8 @@ class Stack:
         shares = zip(self.members, self.top.scorer.weights, strict=True)
         heeded = {each.member.view: each.model.scorer for each, share in shares if share > 0}
         triples = None
-        if space and isinstance(line := heeded.get(self.classifier.relation_view), Line):
+        if space and isinstance(dense := heeded.get(self.classifier.relation_view), DenseLine):
+            line = dense.unbounded()
             terms = np.append(line.weights, line.bias)
             triples = TripleScorer(space, self.classifier.composition, terms)
         columns, text = self.members[0].columns, self.members[0].model.scorer
@@ -124,7 +125,7 @@ class Trainer:
             matrix = self._features[member.view]
             columns = None if member.learner.dense else np.unique(matrix.indices)
             rows = narrowed(matrix, columns)
-            model: Validated[Line | TermLine]
+            model: Validated[Line | TermLine | DenseLine]
             if member.learner is Learner.NONE:
                 model = Validated(Line(np.ones(1), 0), rows[:, 0], 0)
             else:

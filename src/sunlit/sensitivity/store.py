@@ -122,7 +122,8 @@ class FeatureStore:
         return {}, {}
 
     def _save(self, name: str, stamp: str, about: dict[str, Any], arrays: weights.Arrays) -> None:
-        weights.save(self.folder / f"{name}.npz", f"features {_code()} {stamp}", about, arrays)
+        path = self.folder / f"{name}.npz"
+        weights.save(path, f"features {_code()} {stamp}", about, arrays, compress=False)
 
 
 def embedded(records: int) -> int:
