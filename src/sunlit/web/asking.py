@@ -34,8 +34,6 @@ class Edit(Asked):
 class Listing(Asked):
     """Which records, and in what order."""
 
-    model_config = ConfigDict(extra="ignore")
-
     status: str = "undecided"
     q: str = ""
     """A full-text search."""

@@ -38,9 +38,9 @@ class Workbench:
     def __init__(self, workspace: Workspace, site: Site) -> None:
         self.workspace, self.site = workspace, site
         self.owner = OwnerPass(offered=not site.shared)
-        self._scratch = TemporaryDirectory(prefix="passing-", dir=workspace.derived)
+        self._scratch = TemporaryDirectory(prefix="sunlit-passing-")
         self.scratch = Path(self._scratch.name)
-        """For files on their way in or out. They are as secret as the rest, so they stay beside it."""
+        """A private folder for files on their way in or out."""
         self.background = Background(self.scratch)
         self.planner = Planner(workspace, self.background)
 

@@ -20,17 +20,17 @@ def serve(workspace: Workspace, site: Site, ready: Callable[[str], object] = pri
     active = [account for account in workspace.team().accounts if account.active]
     if site.shared and not active:
         raise BadInput("Serving beyond this machine needs accounts. `sunlit user add` makes one.")
-    with _listen(site) as listener:
+    with listen(site) as listener:
         site = replace(site, port=listener.getsockname()[1])
         with Workbench(workspace, site) as bench:
-            server = uvicorn.Server(_configured(bench))
+            server = uvicorn.Server(configured(bench))
             bench.planner.start()
             ready(bench.address)
             with suppress(KeyboardInterrupt):
                 server.run([listener])
 
 
-def _listen(site: Site) -> socket.socket:
+def listen(site: Site) -> socket.socket:
     family = socket.AF_INET6 if ":" in site.host else socket.AF_INET
     try:
         listener = socket.create_server((site.host, site.port), family=family)
@@ -44,7 +44,7 @@ def _listen(site: Site) -> socket.socket:
     return listener
 
 
-def _configured(bench: Workbench) -> uvicorn.Config:
+def configured(bench: Workbench) -> uvicorn.Config:
     site = bench.site
     config = uvicorn.Config(
         create_app(bench),

@@ -3,10 +3,8 @@
 from typing import Any
 
 from fastapi import Request, Response
-from fastapi.responses import JSONResponse
 
-from sunlit.results import as_json
-from sunlit.web.api.routing import Done, section
+from sunlit.web.api.routing import Done, done, section
 from sunlit.web.asking import Asked, Number
 from sunlit.web.visits import Bench, Visit, address_of, set_session
 from sunlit.workspace import sessions
@@ -54,7 +52,7 @@ def sign_in(request: Request, bench: Bench, asked: SignIn) -> Response:
     """Start a browser's session. Scripts use a token instead."""
     issued = sessions.sign_in(bench.workspace, asked.name, asked.password, address_of(request))
     seconds = sessions.SESSION.total_seconds()
-    return set_session(JSONResponse(as_json(Done())), bench.site, issued.secret, seconds)
+    return set_session(done(), bench.site, issued.secret, seconds)
 
 
 @router.post("/sign-out")
@@ -64,7 +62,7 @@ def sign_out(visit: Visit) -> Response:
         visit.bench.owner.revoke()
     else:
         visit.workspace.revoke(sessions.id_of(visit.secret))
-    return set_session(JSONResponse(as_json(Done())), visit.bench.site, "", 0)
+    return set_session(done(), visit.bench.site, "", 0)
 
 
 @router.post("/password")

@@ -8,11 +8,11 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Response
 from fastapi.concurrency import run_in_threadpool
 
 from sunlit.errors import BadInput, NotFound, SunlitError
-from sunlit.web.api.routing import Done, section
+from sunlit.web.api.routing import done, section
 from sunlit.web.asking import Asked
 from sunlit.web.visits import Visit, Visitor
 from sunlit.workspace import Role, Workspace
@@ -50,7 +50,7 @@ async def upload(
     visit: Visit,
     batch: str,
     name: Annotated[str, Query(description="The file's ref. It may have folders in it.")],
-) -> Done:
+) -> Response:
     """Add the request's body to a batch, as one file."""
     visit.workspace.require(Role.APPROVER)
     path = _folder(visit, batch).joinpath(*_steps(name))
@@ -64,7 +64,7 @@ async def upload(
             path.hardlink_to(draft.name)
         except (FileExistsError, NotADirectoryError):
             raise BadInput(f"The batch already has {name!r}. Rename it, or add it later.") from None
-    return Done()
+    return done()
 
 
 @router.post("/ingest")

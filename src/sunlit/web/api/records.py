@@ -8,6 +8,7 @@ from pydantic import Field
 
 from sunlit.errors import BadInput
 from sunlit.records import Box, Outcome, Place
+from sunlit.sensitivity.reasons import Reasons
 from sunlit.web.api.routing import Done, section
 from sunlit.web.asking import Asked, Codes, Edit, Listing, Number
 from sunlit.web.visits import Visit, Visitor
@@ -128,6 +129,12 @@ class Seen:
 @router.get("/show")
 def show(visit: Visit, ref: str) -> Seen:
     return Seen(newest_event(visit.workspace), visit.workspace.show(ref).records[0])
+
+
+@router.get("/explain")
+def explain(visit: Visit, ref: str) -> Reasons:
+    """What raises a record's score."""
+    return visit.workspace.explain(ref)
 
 
 @router.get("/related")

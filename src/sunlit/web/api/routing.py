@@ -26,6 +26,10 @@ class Done:
     done: bool = True
 
 
+def done() -> Response:
+    return JSONResponse(as_json(Done()))
+
+
 class _ResultRoute(APIRoute):
     """The annotation describes the result, and `as_json` writes it, as for the command line."""
 
@@ -35,8 +39,7 @@ class _ResultRoute(APIRoute):
             result = endpoint(**arguments)
             return result if isinstance(result, Response) else JSONResponse(as_json(result))
 
-        result = endpoint.__annotations__["return"]
-        if is_dataclass(result):
+        if is_dataclass(result := endpoint.__annotations__["return"]):
             options["response_model"] = _as_sent(result)
         super().__init__(path, endpoint if iscoroutinefunction(endpoint) else answer, **options)
 
