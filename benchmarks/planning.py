@@ -3,15 +3,17 @@
 python benchmarks/planning.py [RECORDS IN THE LARGE WORKSPACE]
 """
 
+import os
 import subprocess
 import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import process_time
+from timeit import repeat
 
 import numpy as np
-from common import timed
 
 from sunlit import Workspace
 from sunlit.effort.backlog import Backlog
@@ -22,8 +24,14 @@ from sunlit.effort.planning import plan
 random = np.random.default_rng(0)
 
 
+def cpu():
+    children = os.times()
+    return process_time() + children.children_user + children.children_system
+
+
 def show(name, work, repeats=5):
-    print(f"  {name:44}{1000 * min(timed(work)[0] for _ in range(repeats)):10,.1f} ms")
+    spent = repeat(work, timer=cpu, repeat=repeats, number=1)
+    print(f"  {name:44}{1000 * min(spent):10,.1f} ms of CPU")
 
 
 def arrays(size):

@@ -1,6 +1,7 @@
 """Turning what is stored into a backlog that can be ordered and forecast."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,7 +97,7 @@ def survey(case: Case) -> Survey:
 def _catalogued(connection: Connection) -> NDArray[np.void]:
     """Every record under review, in the order received. No text is read."""
     query = catalogue(*(column for column, _, _ in _COLUMNS)).where(UNDER_REVIEW)
-    rows = connection.execute(query.order_by(records.c.id))
+    rows = chain.from_iterable(connection.execute(query.order_by(records.c.id)).partitions(1000))
     return np.fromiter(map(tuple, rows), [(name, kind) for _, name, kind in _COLUMNS])
 
 
