@@ -1,0 +1,205 @@
+"""Same-document mosaicing: two versions of a text, each showing what the other withholds."""
+
+import re
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Generic, NamedTuple, TypeVar
+
+from sunlit.language.echoes import SLIP, Echo, EchoIndex, Stretch, letters
+from sunlit.language.folding import Locator, words
+from sunlit.language.passages import PASSAGE
+from sunlit.language.prose import prose
+from sunlit.language.sentences import sentences
+from sunlit.records import Span, merged
+
+T = TypeVar("T")
+
+# Characters on each side of a gap, by which its place in another version is recognised.
+_CONTEXT = 300
+# Letters: that are worth a warning as part of a gap; that may lie between a mark and a match.
+_TELLING, _BESIDE = 20, 24
+_ALIKE = 0.7
+# Broad, since a mark counts only where another version has words in its place.
+_MARK = re.compile(
+    r"""\[[^\[\]]{0,60}\] | [█▇■▓]+ | [Xx]{4,} | [*#]{3,} | \b(?:REDACTED|WITHHELD|DELETED)\b
+      | [<({]\s*(?i:redact|withh|delet|exempt|remov)[^\n<>(){}]{0,40}[>)}]
+      | \(?\bb\)\s?\(\d\)(?:\([A-F]\))? | \bs\.?\s?[2-4]\d(?:\(\d\))*(?!\w)""",
+    re.VERBOSE,
+)
+_BLANK = "\0"
+
+
+class Overlap(NamedTuple, Generic[T]):
+    """The text that was searched shows, at `shown`, what `holder` withholds at `withheld`."""
+
+    holder: T
+    withheld: Span
+    shown: Span
+
+
+class _Text:
+    def __init__(self, text: str) -> None:
+        self.text, self.letters = text, letters(text)
+
+    @cached_property
+    def locator(self) -> Locator:
+        return Locator(self.text)
+
+    @cached_property
+    def said(self) -> str:
+        return prose(self.text)
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return sentences(self.text)
+
+    def positions(self, spans: Iterable[Span]) -> Iterator[Span]:
+        """Spans that are in order and apart, as positions in `letters`."""
+        offset = position = 0
+        for start, end in spans:
+            first = position + len(letters(self.text[offset:start]))
+            offset, position = end, first + len(letters(self.text[start:end]))
+            yield Span(first, position)
+
+    def span(self, first: int, last: int) -> Span:
+        """The whole words behind these letters."""
+        start, end = self.locator.span(max(first, 0), min(last, len(self.letters)))
+        while start and self.text[start - 1].isalnum() and self.text[start - 1].isascii():
+            start -= 1
+        while self.text[end : end + 1].isalnum() and self.text[end].isascii():
+            end += 1
+        return Span(start, end)
+
+    def is_passage(self, echo: Echo) -> bool:
+        """Whether an echo is as long as a passage, once routing lines and dates are left out."""
+        spans = (self.locator.span(each[0].found, each[-1].found_end) for each in echo.stretches)
+        return sum(len(words(self.said[start:end])) for start, end in spans) >= PASSAGE
+
+
+class _Index(ABC, Generic[T]):
+    """The surroundings of gaps. Those that many holders share are indexed once."""
+
+    def __init__(self, holders: Iterable[tuple[T, str, Sequence[Span]]]) -> None:
+        alike: defaultdict[tuple[str, tuple[Span, ...]], list[tuple[T, int]]] = defaultdict(list)
+        for holder, text, gaps in holders:
+            remaining = merged(gaps)[::-1]
+            for start, end in merged((max(a - _CONTEXT, 0), b + _CONTEXT) for a, b in gaps):
+                inside = []
+                while remaining and remaining[-1].start < end:
+                    inside.append(Span(*(at - start for at in remaining.pop())))
+                alike[text[start:end], tuple(inside)].append((holder, start))
+        self._pieces = [(_Text(text), gaps, owners) for (text, gaps), owners in alike.items()]
+        self._index = EchoIndex([text.letters for text, _, _ in self._pieces])
+
+    def __bool__(self) -> bool:
+        return bool(self._index)
+
+    def overlaps(self, text: str) -> Iterator[Overlap[T]]:
+        other = _Text(text)
+        for echo in self._index.echoes(other.letters):
+            own, gaps, owners = self._pieces[echo.source]
+            found = list(self._compare(own, gaps, other, echo))
+            for (start, end), shown in found if found and other.is_passage(echo) else ():
+                for holder, offset in owners:
+                    yield Overlap(holder, Span(offset + start, offset + end), shown)
+
+    @abstractmethod
+    def _compare(
+        self, own: _Text, gaps: Sequence[Span], other: _Text, echo: Echo
+    ) -> Iterator[tuple[Span, Span]]:
+        """What the other text shows of the gaps: a span of each text."""
+
+
+class Withheld(_Index[T]):
+    """Texts that are known in full, each with the spans of it that are withheld."""
+
+    def _compare(
+        self, own: _Text, gaps: Sequence[Span], other: _Text, echo: Echo
+    ) -> Iterator[tuple[Span, Span]]:
+        for gap, (start, end) in zip(gaps, own.positions(gaps), strict=True):
+            for stretch in echo.stretches:
+                # The first and last words of a passage may be garbled too.
+                first = start if stretch[0].held - SLIP <= start else stretch[0].held
+                last = end if stretch[-1].held_end + SLIP >= end else stretch[-1].held_end
+                if first >= last:
+                    continue
+                same = sum(max(min(b.held_end, last) - max(b.held, first), 0) for b in stretch)
+                there = _mapped(stretch, first, last)
+                copy = other.letters[there.start : there.end]
+                whole = (first, last) == (start, end) and _alike(own.letters[start:end], copy)
+                if copy and (same >= _TELLING or whole):
+                    a, b = own.span(first, last)
+                    yield Span(max(a, gap.start), min(b, gap.end)), other.span(*there)
+
+
+class Redacted(_Index[T]):
+    """Texts that are known only as they were released, with marks or blanks for what was not.
+
+    A scan keeps no mark of a black box, so in a paged text any omission counts.
+    """
+
+    def __init__(self, holders: Iterable[tuple[T, str, bool]]) -> None:
+        super().__init__(
+            (holder, _unmarked(text), [Span(*mark.span()) for mark in _MARK.finditer(text)])
+            if not paged
+            else (holder, _unmarked(text), [Span(0, len(text))])
+            for holder, text, paged in holders
+        )
+
+    def overlaps(self, text: str) -> Iterator[Overlap[T]]:
+        return super().overlaps(_unmarked(text))
+
+    def _compare(
+        self, own: _Text, gaps: Sequence[Span], other: _Text, echo: Echo
+    ) -> Iterator[tuple[Span, Span]]:
+        paged = gaps[0] == (0, len(own.text))
+        marks = [Span(*mark.span()) for mark in re.finditer(f"{_BLANK}+", own.text)]
+        marked = list(zip(marks, (at.start for at in own.positions(marks)), strict=True))
+        blocks = list(chain.from_iterable(echo.stretches))
+        for before, after in pairwise(blocks):
+            added = (after.found - before.found_end) - (after.held - before.held_end)
+            if added < 3:
+                continue
+            near = [m for m, at in marked if before.held_end - 3 <= at <= after.held + 3]
+            if near or (paged and added > SLIP // 2):
+                where = near[0] if near else own.locator.span(before.held_end - 1, before.held_end)
+                yield where, other.span(before.found_end, after.found)
+        # A mark at the edge of the match has no known length, so the sentence stands for it.
+        first, last = blocks[0], blocks[-1]
+        for mark, at in marked:
+            if (onwards := 0 <= at - last.held_end <= _BESIDE) or 0 <= first.held - at <= _BESIDE:
+                edge = last if onwards else first
+                found = _sentence(other, at + edge.found - edge.held, onwards=onwards)
+                yield from ((mark, span) for span in found)
+
+
+def _unmarked(text: str) -> str:
+    return _MARK.sub(lambda mark: _BLANK * len(mark[0]), text)
+
+
+def _mapped(stretch: Stretch, first: int, last: int) -> Span:
+    """Where the other text has these letters, going by the blocks on either side."""
+    before = next((b for b in reversed(stretch) if b.held <= first), stretch[0])
+    after = next((b for b in stretch if b.held_end >= last), stretch[-1])
+    start = max(first + before.found - before.held, 0)
+    return Span(start, max(last + after.found - after.held, start))
+
+
+def _alike(one: str, other: str) -> bool:
+    return len(one) < 3 * _TELLING and SequenceMatcher(None, one, other).ratio() >= _ALIKE
+
+
+def _sentence(text: _Text, position: int, *, onwards: bool) -> Iterator[Span]:
+    """The rest of the sentence from a letter on, or up to it, unless that is redacted too."""
+    if not 0 < position < len(text.letters):
+        return
+    around = text.locator.span(max(position - 3, 0), min(position + 3, len(text.letters)))
+    if _BLANK not in text.text[around.start : around.end]:
+        at = text.locator[position if onwards else position - 1]
+        start, end = text.sentences[bisect_right(text.sentences, (at, len(text.text))) - 1]
+        yield Span(at, end) if onwards else Span(start, at + 1)
