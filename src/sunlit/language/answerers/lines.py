@@ -56,7 +56,8 @@ class Lines:
         """The line that gives the subject."""
         text = paragraph.title or opening_name(self.lines[self.opening].text)
         self.subject = _line(text)
-        name = telling(terms(_QUALIFIER.sub("", text)))
+        self.name = name = telling(terms(_QUALIFIER.sub("", text)))
+        """The subject as others would write it, without a qualifier such as `(film)`."""
         own = pairwise(name) if len(name) > 1 else [name] * len(name)
         self.subject_keys = self.subject.keys | dict.fromkeys(own, SUBJECT)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from sunlit.errors import SunlitError
 from sunlit.language.answerers.corpus import Corpus, Spot
 
 
@@ -18,6 +19,8 @@ class Enquiry:
     cut: frozenset[Spot] = frozenset()
     """The lines that read `[REDACTED]`."""
     public_only: bool = False
+    retrieve: bool = True
+    """False when the corpus came with the question, and is to be read whole."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +32,18 @@ class Reply:
     read: tuple[Spot, ...] = ()
     """Every line that the reply can have depended on."""
     strength: float = 1.0
+    failure: str = ""
+    """Why there is no reply. That says nothing of whether the answer can be inferred."""
+
+
+class Unanswered(SunlitError):
+    """A model gave no usable reply to one prompt. It may to the next."""
+
+
+class TooLong(Unanswered):
+    """A prompt is more than the model can read."""
 
 
 class Answerer(Protocol):
     def answer(self, enquiries: Sequence[Enquiry]) -> list[Reply]:
-        """One reply for each. Work that enquiries share, now or in the last call, is done once."""
+        """One reply for each. Work that recent enquiries share is done once."""

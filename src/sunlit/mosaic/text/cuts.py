@@ -1,10 +1,10 @@
-"""Ablation, and the search for the fewest sentences whose redaction protects a secret."""
+"""Asking again with lines redacted, and the search for the fewest that protect a secret."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from sunlit.language.answerers.corpus import TITLE, Spot
-from sunlit.language.answerers.protocol import Answerer, Enquiry, Reply
+from sunlit.language.answerers.protocol import Answerer, Enquiry, Reply, Unanswered
 from sunlit.mosaic.findings import Limits
 
 Cut = frozenset[Spot]
@@ -21,56 +21,59 @@ class Probe:
     """One answerer's attempts on one secret. No attempt is made twice."""
 
     def __init__(self, answerer: Answerer, enquiry: Enquiry, judge: Judge) -> None:
-        self._answerer, self._judge, self.enquiry = answerer, judge, enquiry
-        self._replies: dict[Cut | None, Reply] = {}
+        self.answerer, self.enquiry, self._judge = answerer, enquiry, judge
+        self.replies: dict[Cut | None, Reply] = {}
 
     def reply(self, cut: Cut | None = frozenset()) -> Reply:
         """The reply once `cut` is made; for None, from public text alone."""
-        self._ask([cut])
-        return self._replies[cut]
+        ask([(self, cut)])
+        return self.replies[cut]
 
     def exposure(self, cut: Cut | None = frozenset()) -> float:
-        reply = self.reply(cut)
+        """Raises `Unanswered` where there is no reply, lest that pass for a protection."""
+        if (reply := self.reply(cut)).failure:
+            raise Unanswered(reply.failure)
         return reply.strength if self._judge(reply.text, self.enquiry.answer) else 0.0
 
     def exposures(self, cuts: Sequence[Cut]) -> list[float]:
         """The exposure under each cut, worked out in one batch."""
-        self._ask(cuts)
+        ask((self, cut) for cut in cuts)
         return [self.exposure(cut) for cut in cuts]
 
     def public(self) -> float:
         """The exposure from public text, including any way that only the wider search found."""
-        found = (cut for cut, reply in self._replies.items() if not self.proposed(reply.read))
+        found = [c for c, r in self.replies.items() if r.text and not self.proposed(r.read)]
         return max(map(self.exposure, [None, *found]))
 
     def proposed(self, spots: Iterable[Spot]) -> list[Spot]:
         return [spot for spot in spots if not self.enquiry.corpus.public[spot.paragraph]]
 
-    def _ask(self, cuts: Iterable[Cut | None]) -> None:
-        if new := [cut for cut in dict.fromkeys(cuts) if cut not in self._replies]:
-            enquiries = [
-                replace(self.enquiry, cut=cut or frozenset(), public_only=cut is None)
-                for cut in new
-            ]
-            self._replies.update(zip(new, self._answerer.answer(enquiries), strict=True))
+
+def ask(attempts: Iterable[tuple[Probe, Cut | None]]) -> None:
+    """Make, in one batch, those of these attempts that are new. The probes share an answerer."""
+    new = [(probe, cut) for probe, cut in dict.fromkeys(attempts) if cut not in probe.replies]
+    enquiries = [
+        replace(probe.enquiry, cut=cut or frozenset(), public_only=cut is None)
+        for probe, cut in new
+    ]
+    replies = new[0][0].answerer.answer(enquiries) if new else []
+    for (probe, cut), reply in zip(new, replies, strict=True):
+        probe.replies[cut] = reply
 
 
-def protect(probes: Sequence[Probe], limits: Limits, made: Cut = frozenset()) -> Cut:
-    """The lines to cut, besides those of `made`, so that no probe's exposure stays raised.
+def protect(probe: Probe, limits: Limits, made: Cut = frozenset()) -> Cut:
+    """The lines to cut, besides those of `made`, so that the exposure is no longer raised.
 
     Greedy: ablate each line that a reply rests on, cut the one that lowers the exposure most,
     and ask again. Then restore any line that later ones have made needless. A sentence is cut
     together with all its copies.
     """
 
-    def exposed(cut: Cut) -> Probe | None:
-        for probe in probes:
-            if (exposure := probe.exposure(cut)) and limits.raised(probe.public(), exposure):
-                return probe
-        return None
+    def exposed(cut: Cut) -> bool:
+        return (exposure := probe.exposure(cut)) > 0 and limits.raised(probe.public(), exposure)
 
     chosen: list[Cut] = []
-    while len(chosen) < LONGEST_CUT and (probe := exposed(cut := made.union(*chosen))):
+    while len(chosen) < LONGEST_CUT and exposed(cut := made.union(*chosen)):
         chosen.append(_most_dangerous(probe, cut, limits, compare=len(chosen) < _CAREFUL))
     for lines in chosen[-2::-1] if len(chosen) <= _CAREFUL else ():
         if not exposed(made.union(*(other for other in chosen if other != lines))):

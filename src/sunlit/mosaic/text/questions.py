@@ -74,7 +74,7 @@ class _Secret:
                 probe.exposures([frozenset(), made])
                 probe.public()
                 if limits and not self.spent:
-                    self.cut |= protect([probe], limits, made | self.cut)
+                    self.cut |= protect(probe, limits, made | self.cut)
                     self.spent = limits.raised(probe.public(), probe.exposure(made | self.cut))
             except SunlitError as error:
                 self.failures[name] = f"{name}: {error}"
