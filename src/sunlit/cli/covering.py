@@ -10,7 +10,6 @@ from sunlit.cli.deciding import Codes, Reason, Ref
 from sunlit.cli.output import next_step, print_json, say
 from sunlit.cli.reading import PANEL
 from sunlit.errors import BadInput
-from sunlit.records import Box
 from sunlit.wording import count
 
 _RANGE = re.compile(r"\s*(\d{1,5})\s*(?:-\s*(\d{1,5})\s*)?")
@@ -26,7 +25,7 @@ def cover(
         tuple[float, float, float, float] | None,
         typer.Option(
             metavar="LEFT TOP RIGHT BOTTOM",
-            help="Only this area of one page, in fractions from 0 to 1.",
+            help="Only this area of each page, in fractions from 0 to 1.",
         ),
     ] = None,
     code: Codes,
@@ -36,22 +35,17 @@ def cover(
 ) -> None:
     """Withhold whole pages, or a box on a page: a signature, a photograph, handwriting."""
     chosen = sorted({page for each in pages.split(",") for page in _pages(each)})
-    if box and len(chosen) > 1:
-        raise BadInput("A box is on one page. Name only that page.")
     with opened(case, actor) as workspace:
-        if box:
-            result = workspace.redact_box(ref, Box(chosen[0], *box), code, reason=reason)
-        else:
-            result = workspace.redact_pages(ref, chosen, code, reason=reason)
+        result = workspace.cover(ref, chosen, code, box=box, reason=reason)
     if json:
         return print_json(result)
-    what = "the box and the text under it" if box else count(len(chosen), "page")
+    what = f"{'the box, with its text, on ' if box else ''}{count(len(chosen), 'page')}"
     say(f"Redaction {result.id} withholds {what}." if result.id else f"Already withheld: {what}.")
     return next_step("read what is left", "show", case, ref)
 
 
 def _pages(typed: str) -> range:
     found = _RANGE.fullmatch(typed)
-    if not found or not (pages := range(int(found[1]) - 1, int(found[2] or found[1]))):
+    if not found or not (pages := range(int(found[1]), int(found[2] or found[1]) + 1)):
         raise BadInput("Give pages as numbers and ranges, such as 3 or 1,4-6.")
     return pages

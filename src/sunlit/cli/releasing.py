@@ -130,14 +130,24 @@ def release(
 
 
 @command(PANEL)
-def verify(case: CaseArgument, out: Out, json: Json = False) -> None:
+def verify(
+    case: CaseArgument,
+    out: Out,
+    ocr: Annotated[
+        bool,
+        typer.Option("--ocr", help="Also search each page's picture for redacted text. Slow."),
+    ] = False,
+    json: Json = False,
+) -> None:
     """Read a finished release back, and compare it with what was approved."""
     with opened(case) as workspace:
-        result = workspace.verify(out)
+        result = workspace.verify(out, ocr=ocr)
     if json:
         print_json(result)
     elif result.ok:
         say(f"Read back {count(result.files, 'public file')}. Each is as it was approved.")
+        if ocr:
+            say("OCR found no redacted text in the pictures of their pages.")
         next_step("once it has been made public", "publish", case, out)
     else:
         say(f"Found {count(len(result.faults), 'fault')}. Do not publish this.", "bold red")

@@ -27,10 +27,13 @@ _HEADINGS = (
     *("copyright", "copyright details", "related material", "restrictions on use"),
     *("evidence provided by", "note"),
 )
-_ACCEPTED_CODE = re.compile(
-    r"2[34689]|3[1-4689]|4[124]|(?:27|30|43)\([12]\)|40\(2\)"
-    r"|35\(1\)\([a-d]\)|37\(1\)\((?:a[a-d]?|b)\)|EIR 12\(5\)\([a-g]\)"
-)
+ACCEPTED_CODES = {
+    *("23", "24", "26", "27(1)", "27(2)", "28", "29", "30(1)", "30(2)", "31", "32", "33", "34"),
+    *("36", "38", "39", "40(2)", "41", "42", "43(1)", "43(2)", "44"),
+    *(f"35(1)({each})" for each in "abcd"),
+    *(f"37(1)({each})" for each in ("a", "aa", "ab", "ac", "ad", "b")),
+    *(f"EIR 12(5)({each})" for each in "abcdefg"),
+}
 _LONGEST_DESCRIPTION = 7999
 
 
@@ -55,7 +58,7 @@ def write(
     """Gives a note of each thing that the metadata lacks or assumes."""
     private_folder(folder)
     found = closures.closures_of(contents.entries, contents.scheme)
-    is_british = any(_ACCEPTED_CODE.fullmatch(each.code) for each in contents.scheme.exemptions)
+    is_british = any(each.code in ACCEPTED_CODES for each in contents.scheme.exemptions)
     files = []
     for entry in contents.entries:
         if entry.number in listed:
@@ -87,7 +90,7 @@ def _files(
     """The original is open only if all of it is. It is closed only on grounds that are accepted."""
     if not (decision := entry.decision):
         return
-    accepted = all(_ACCEPTED_CODE.fullmatch(code) for code in closure.years) or not is_british
+    accepted = closure.years.keys() <= ACCEPTED_CODES or not is_british
     has_grounds = accepted if closure.years else not closure.unseen
     goes = bool(entry.original) and has_grounds and not closure.kept
     if entry.original:

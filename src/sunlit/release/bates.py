@@ -18,6 +18,9 @@ class Bates:
     first: int
     pages: int
 
+    def __str__(self) -> str:
+        return self.begin if self.pages == 1 else f"{self.begin} to {self.end}"
+
     def label(self, page: int) -> str:
         return f"{self.prefix}{self.first + page:08d}"
 

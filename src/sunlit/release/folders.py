@@ -12,25 +12,29 @@ from sunlit.errors import BadInput, NotFound
 
 NOT_PUBLIC = "NOT-FOR-RELEASE.txt"
 """Marks a folder that holds withheld material."""
+_UNFINISHED = ".unfinished"
 
 
 def require_empty(out: Path) -> None:
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+    if out.exists() and (not out.is_dir() or set(os.listdir(out)) - {_UNFINISHED}):
         raise BadInput(f"{out} is not empty. Name a new folder, so that nothing is overwritten.")
 
 
 @contextmanager
 def staged(out: Path) -> Iterator[Path]:
-    """A private folder that becomes `out` in one step if all goes well, and otherwise vanishes."""
+    """A private folder that becomes `out` if all goes well, and otherwise vanishes."""
     out = out.resolve()
-    shelter = out.with_name(f".{out.name}.unfinished")
+    # An empty folder may be a drive of its own, or where the user stands, so it is not replaced.
+    is_there = out.is_dir()
+    shelter = out / _UNFINISHED if is_there else out.with_name(f".{out.name}{_UNFINISHED}")
     shutil.rmtree(shelter, ignore_errors=True)
     shelter.mkdir(0o700, parents=True)
     try:
         (staging := shelter / "release").mkdir()
         yield staging
         flush_to_disk()
-        staging.replace(out)
+        for path in sorted(staging.iterdir()) if is_there else [staging]:
+            path.replace(out / path.relative_to(staging))
     finally:
         shutil.rmtree(shelter, ignore_errors=True)
 

@@ -68,7 +68,7 @@ def _vaughn(contents: Contents, listed: Mapping[int, Listed]) -> Iterator[Sequen
         bates, deletions = listed[entry.number].bates, applied(entry)
         made = closures.own_date(entry, decision)
         record = (
-            bates.begin if bates.pages == 1 else f"{bates.begin} to {bates.end}",
+            str(bates),
             public_number(entry.number),
             made.isoformat() if made else "Undated",
             entry.record.format,

@@ -35,14 +35,13 @@ class Plan:
 
 
 class _Job(NamedTuple):
-    listing: Listing
+    listed: Listed
     document: Document
     black: list[Box]
 
 
 class _Written(NamedTuple):
-    number: str
-    pages: int
+    listed: Listed
     files: list[Approved]
     words: str
 
@@ -82,10 +81,13 @@ def write(
         report(done := done + pages, total)
 
     folder.mkdir()
-    files = []
+    files = {}
     for approved in _files(folder, contents, planned, advance):
-        files.append(approved.file)
+        files[approved.file] = approved.sha256
         yield approved
+    # A file may have been verified on another machine, and some time ago.
+    for file, digest in files.items():
+        require_none(verify.file_faults(folder, Approved(file, digest)))
     if strays := verify.strays(folder, files):
         raise Leak(
             f"Verification failed: the public folder has {len(strays):,} files too many. "
@@ -100,7 +102,7 @@ def _files(
     for batch in batched(_records(folder, contents, planned, advance), site.RECORDS_IN_A_PART):
         yield from chain.from_iterable(each.files for each in batch)
         parts.append(site.part_name(len(parts) + 1))
-        yield _put(folder, parts[-1], site.part({each.number: each.words for each in batch}))
+        yield _put(folder, parts[-1], site.part((each.listed, each.words) for each in batch))
     records = list(planned.listed.values())
     yield _put_table(folder, "schedule.csv", sheets.CSV, sheets.schedule(records))
     yield _put_table(folder, "production.dat", sheets.DAT, sheets.concordance(records))
@@ -108,9 +110,9 @@ def _files(
     if contents.facts:
         yield _put_table(folder, "facts.tsv", sheets.TSV, contents.facts)
     yield _put(folder, site.SCRIPT, site.script())
-    yield _put(folder, site.PAGE, site.page(records, parts))
-    found = site.read_cells((folder / site.PAGE).read_bytes())
-    require_none(verify.table_faults(site.PAGE, found, list(map(site.cells, records))))
+    for file, html, rows in site.pages(records, parts, len(contents.facts)):
+        yield _put(folder, file, html)
+        require_none(verify.table_faults(file, site.read_cells(html), rows))
 
 
 def _drafts(entries: Iterable[Entry], contents: Contents) -> Iterator[tuple[Entry, Copy, Listing]]:
@@ -142,27 +144,29 @@ def _records(
     jobs = _jobs(short, contents, planned)
     for written in contents.spread(partial(_write_record, folder), jobs, into=folder):
         yield written
-        advance(written.pages)
+        advance(written.listed.bates.pages)
     for job in _jobs(long, contents, planned):
         yield _write_record(folder, job, sharing)
         advance(job.document.pages - len(job.document.leaves))
 
 
 def _jobs(entries: Iterable[Entry], contents: Contents, planned: Plan) -> Iterator[_Job]:
-    for entry, copy, listing in _drafts(entries, contents):
-        numbers = planned.listed[entry.number].bates
+    for entry, copy, _ in _drafts(entries, contents):
+        listed = planned.listed[entry.number]
+        numbers = listed.bates
         if copy.own_pages:
             source = contents.sources[entry.version]
             areas = source.areas(entry)
             leaves = tuple(documents.leaves_of(entry, areas, contents.scheme))
             document = Document(copy, numbers.pages, numbers, source.pdf, leaves)
-            yield _Job(listing, document, verify.black_areas(entry, areas))
+            yield _Job(listed, document, verify.black_areas(entry, areas))
         else:
-            yield _Job(listing, Document(copy, numbers.pages, numbers), [])
+            yield _Job(listed, Document(copy, numbers.pages, numbers), [])
 
 
 def _write_record(folder: Path, job: _Job, mapper: Mapper = map) -> _Written:
-    listing, document, black = job
+    listed, document, black = job
+    listing = listed.listing
     (path := folder / listing.pdf).parent.mkdir(exist_ok=True)
     files, words = [], ""
     if listing.released:
@@ -174,19 +178,17 @@ def _write_record(folder: Path, job: _Job, mapper: Mapper = map) -> _Written:
         documents.write_slip_sheet(path, document)
     files.append(Approved(listing.pdf, digest_of(path), Expected.of(document, black)))
     require_none(verify.file_faults(folder, files[-1]))
-    return _Written(listing.number, document.pages, files, words)
+    return _Written(listed, files, words)
 
 
 def _put(folder: Path, file: str, data: bytes) -> Approved:
     (path := folder / file).parent.mkdir(exist_ok=True)
     path.write_bytes(data)
-    require_none(verify.file_faults(folder, approved := Approved(file, sha256(data).hexdigest())))
-    return approved
+    return Approved(file, sha256(data).hexdigest())
 
 
 def _put_table(folder: Path, file: str, dialect: sheets.Dialect, table: sheets.Table) -> Approved:
     rows = list(table)
-    approved = _put(folder, file, dialect.dump(rows))
-    found = dialect.load((folder / file).read_bytes())
-    require_none(verify.table_faults(file, found, list(map(dialect.cells, rows))))
-    return approved
+    found = dialect.load(data := dialect.dump(rows))
+    require_none(verify.table_faults(file, found, map(dialect.cells, rows)))
+    return _put(folder, file, data)

@@ -26,7 +26,7 @@ PDFIUM = RLock()
 FOOT = 26
 """The points at the foot of a page that its stamp takes."""
 
-_DOTS_PER_POINT = 200 / 72
+_DOTS_PER_POINT, _DOTS_IF_MARKED_UP = 200 / 72, 130 / 72
 _MOST_PIXELS = 25e6
 _LONGEST_SIDE = 30_000
 _NARROWEST = 280
@@ -83,7 +83,7 @@ def burn(source: Path, leaves: Sequence[Leaf], *, see_through: bool = False) -> 
 
 def _burn(page: pypdfium2.PdfPage, leaf: Leaf, see_through: bool) -> Canvas:
     width, height = page.get_size()
-    pixels = _render(page, _DOTS_PER_POINT)
+    pixels = _render(page, _DOTS_IF_MARKED_UP if see_through else _DOTS_PER_POINT)
     page.close()
     rows, columns, _ = pixels.shape
     drawn = [cover for cover in leaf.covers if not cover.fitted]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -21,7 +22,7 @@ class Dialect:
 
     def cells(self, row: Sequence[object]) -> list[str]:
         texts = ["" if value is None else str(value) for value in row]
-        return list(map(_inert, texts)) if self.for_spreadsheets else texts
+        return list(map(_inert if self.for_spreadsheets else _on_one_line, texts))
 
     def dump(self, table: Table) -> bytes:
         quoting = csv.QUOTE_MINIMAL if self.quote == '"' else csv.QUOTE_ALL
@@ -30,9 +31,23 @@ class Dialect:
         writer.writerows(map(self.cells, table))
         return output.getvalue().encode(self.encoding)
 
-    def load(self, data: bytes) -> list[list[str]]:
-        lines = io.StringIO(data.decode(self.encoding), newline="")
-        return list(csv.reader(lines, delimiter=self.delimiter, quotechar=self.quote))
+    def load(self, data: bytes) -> Iterator[list[str]]:
+        """Read back without the library that wrote it. What is malformed ends in an empty row."""
+        text, quote, delimiter = data.decode(self.encoding), self.quote, self.delimiter
+        quoted, bare = (
+            f"{quote}((?:[^{quote}]++|{quote * 2})*+){quote}",
+            f"[^{quote}{delimiter}\r]*+",
+        )
+        cell = re.compile(f"(?:{quoted}|({bare}))({delimiter}|\r\n)")
+        row, position = [], 0
+        while found := cell.match(text, position):
+            row.append(found[2] if found[1] is None else found[1].replace(quote * 2, quote))
+            position = found.end()
+            if found[3] != delimiter:
+                yield row
+                row = []
+        if row or position < len(text):
+            yield []
 
 
 CSV = Dialect()
@@ -49,6 +64,11 @@ def as_csv(table: Table) -> bytes:
 def _inert(text: str) -> str:
     """What a spreadsheet will not take for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _on_one_line(text: str) -> str:
+    """A load file has a line for each row, and writes a line break within a field as ®."""
+    return "\N{REGISTERED SIGN}".join(text.replace(DAT.delimiter, " ").splitlines())
 
 
 def schedule(records: Iterable[Listed]) -> Iterator[Sequence[object]]:

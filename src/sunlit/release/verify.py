@@ -8,6 +8,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from itertools import zip_longest
 from math import ceil, floor
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -93,8 +94,11 @@ def file_faults(public: Path, approved: Approved) -> list[Fault]:
     return [Fault(approved.file, problem) for problem in dict.fromkeys(problems)]
 
 
-def table_faults(file: str, found: list[list[str]], approved: list[list[str]]) -> list[Fault]:
-    return [] if found == approved else [Fault(file, "does not hold exactly the approved rows")]
+def table_faults(
+    file: str, found: Iterable[list[str]], approved: Iterable[list[str]]
+) -> Iterator[Fault]:
+    if any(one != other for one, other in zip_longest(found, approved)):
+        yield Fault(file, "does not hold exactly the approved rows")
 
 
 def strays(public: Path, approved: Iterable[str]) -> list[str]:

@@ -7,14 +7,15 @@ from sqlalchemy import exists, select
 
 from sunlit.errors import BadInput, NotFound
 from sunlit.language.folding import skeleton
+from sunlit.language.misreadings import Misreadings
 from sunlit.language.phrases import Phrases
 from sunlit.records import Entry, PartKind, Place, Span, merged
 from sunlit.wording import count
 from sunlit.workspace.audit import Change
 from sunlit.workspace.case import Case
 from sunlit.workspace.deciding import reopen
-from sunlit.workspace.lookup import IN_FORCE, UNDER_REVIEW, entries, entries_named
-from sunlit.workspace.tables import deletions, inclusions, lifts, redactions, texts
+from sunlit.workspace.lookup import IN_FORCE, UNDER_REVIEW, among, entries, entries_named
+from sunlit.workspace.tables import deletions, inclusions, lifts, readings, redactions, texts
 
 Codes = str | Iterable[str]
 
@@ -67,7 +68,8 @@ def redact(
 ) -> Redacted:
     """Withhold each occurrence of `text` in a record and its duplicates.
 
-    With `everywhere`, in all records, and in those that are added later.
+    With `everywhere`, in all records, and in those that are added later. On a record's own
+    pages, that includes what a scanner has garbled.
     """
     codes = required_codes(case, code)
     if not (ref or everywhere):
@@ -179,11 +181,15 @@ def carry_over(change: Change, before: str, after: str, content: str) -> None:
 
 
 def _apply(change: Change, rules: Sequence[tuple[int, str]], contents: Mapping[str, str]) -> None:
-    phrases = Phrases(text for _, text in rules)
+    sought = [text for _, text in rules]
+    query = select(readings.c.version).where(readings.c.pdf.is_not(None))
+    paged = {row.version for row in among(change.connection, query, readings.c.version, contents)}
+    phrases, misreadings = Phrases(sought), Misreadings(sought if paged else ())
     found = dict.fromkeys(
         (rules[match.phrase][0], version, match.span)
         for version, content in contents.items()
-        for match in phrases.find(content)
+        for finder in ((phrases, misreadings) if version in paged else (phrases,))
+        for match in finder.find(content)
         if match.whole
     )
     change.add(deletions, (_deletion(*each) for each in found))
@@ -198,12 +204,14 @@ def _standing(change: Change) -> dict[int, str]:
 def _find(text: str, searched: Iterable[Entry]) -> Occurrences:
     if not skeleton(text):
         raise BadInput("The text to redact has no letter, digit or symbol in it.")
-    phrases = Phrases([text])
+    phrases, misreadings = Phrases([text]), Misreadings([text])
     whole: list[Occurrence] = []
     partial: list[Occurrence] = []
     for entry in searched:
         content = entry.record.content
-        matches = list(phrases.find(content))
+        misread = list(misreadings.find(content)) if entry.record.pages else []
+        taken = {match.span for match in misread}
+        matches = misread + [match for match in phrases.find(content) if match.span not in taken]
         for found, is_whole in ((whole, True), (partial, False)):
             for start, end in merged(match.span for match in matches if match.whole == is_whole):
                 found.append(Occurrence(entry.ref, start, end, content[start:end]))

@@ -7,17 +7,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, union
 
-from sunlit.errors import BadInput, Damaged
+from sunlit.errors import BadInput, Damaged, Stale
+from sunlit.records import Entry
 from sunlit.release import bates, folders, sheets
 from sunlit.release.blockers import Blocker
+from sunlit.workspace import lookup
+from sunlit.workspace.audit import head
 from sunlit.workspace.case import Case, PathLike, Role
 from sunlit.workspace.previewing import sources_of
 from sunlit.workspace.production_tables import bates_ranges, productions
 from sunlit.workspace.proposal import propose
 from sunlit.workspace.settling import unsettled
-from sunlit.workspace.tables import acceptances, events, publications, released, releases
+from sunlit.workspace.tables import (
+    acceptances,
+    decisions,
+    deletions,
+    events,
+    inclusions,
+    publications,
+    records,
+    released,
+    releases,
+)
 
 if TYPE_CHECKING:
     from sunlit.release.contents import Contents
@@ -70,7 +83,7 @@ def release(
     # One release at a time, so that two cannot take the same Bates numbers.
     with FileLock(case.derived / "release.lock"):
         with case.reading() as connection:
-            proposal = propose(case, connection)
+            seen, proposal = head(connection).id, propose(case, connection)
             entries = proposal.entries
             undecided = sum(entry.decision is None for entry in entries)
             if blocked := unsettled(proposal):
@@ -90,7 +103,8 @@ def release(
             )
         _require_intact(case, contents)
         with folders.staged(folder) as staging:
-            notes = _build(case, staging, contents, mosaic, prefix)
+            unchanged = case.provided(partial(_require_still_open, entries, seen))
+            notes = _build(unchanged, staging, contents, mosaic, prefix)
     opened, withheld = sum(e.opened for e in entries), sum(e.withheld for e in entries)
     return Released(
         opened, withheld, undecided, (), folder, (*mosaic.warnings, *notes), len(contents.facts)
@@ -121,6 +135,24 @@ def _require_intact(case: Case, contents: "Contents") -> None:
         if not all(map(case.originals.intact, needed)):
             raise Damaged(
                 f"The original of {entry.ref!r} is missing or altered. Restore it from a backup."
+            )
+
+
+def _require_still_open(built: list[Entry], seen: int, connection: Connection) -> None:
+    """Others go on reviewing while a release is built, and may withhold part of it."""
+    touched = union(
+        *(select(t.c.version).where(t.c.event > seen) for t in (decisions, deletions, inclusions))
+    )
+    opened = {entry.number: entry for entry in built if entry.opened}
+    for now in lookup.entries(connection, records.c.version.in_(touched)):
+        if (then := opened.get(now.number)) and not (
+            now.opened
+            and set(now.deletions) <= set(then.deletions)
+            and now.included >= then.included
+        ):
+            raise Stale(
+                f"Someone withheld more of {now.ref!r} while the release was being built. "
+                "Nothing was released. Build it again."
             )
 
 

@@ -2,18 +2,21 @@
 "use strict";
 
 const AT_A_TIME = 200;
+const STATUS = 5; // Its place among a row's cells.
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\u{20000}-\u{10ffff}\p{Sc}\p{So}%]/gu;
 const ACCENTS = /[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe00-\ufe2f\p{Cf}]/gu;
 
 const form = document.querySelector("form");
+const told = document.querySelector("#told");
 const found = document.querySelector("#found");
-const more = document.querySelector("button");
+const more = document.querySelector("#more");
+const unsearched = document.querySelectorAll("#listed, nav");
+const blank = document.querySelector("template").content;
 const parts = document.currentScript.dataset.parts.split(" ").filter(Boolean);
-const rows = [...document.querySelectorAll("tbody tr")];
-const released = new Map();
-const listed = new Map();
+const records = [];
 let most = AT_A_TIME;
 let awaited = 0;
+let incomplete = false;
 
 /** Words as the index holds them: without case, accents or ligatures. */
 function words(text) {
@@ -23,45 +26,46 @@ function words(text) {
 }
 
 /** Each part of the index calls this as it loads. */
-function addWords(byRecord) {
-  for (const [number, text] of Object.entries(byRecord)) released.set(number, ` ${text}`);
+function addRecords(rows) {
+  for (const [cells, pdf, text, held] of rows) records.push({ cells, pdf, text, held: ` ${held}` });
 }
 
-function loadWords() {
+function loadRecords() {
   for (const src of parts.splice(0)) {
     const script = Object.assign(document.createElement("script"), { src });
     awaited += 1;
-    script.onload = script.onerror = () => {
+    script.onload = script.onerror = (event) => {
+      incomplete ||= event.type === "error";
       awaited -= 1;
-      if (!awaited) show();
+      if (awaited) return;
+      records.sort((a, b) => a.cells[0] - b.cells[0]);
+      show();
     };
     document.body.append(script);
   }
 }
 
-function holds(row, word) {
-  if (!listed.has(row)) {
-    const texts = [...row.querySelectorAll("span")].map((span) => span.textContent);
-    listed.set(row, ` ${words(texts.join(" ")).join(" ")}`);
-  }
-  const texts = [listed.get(row), released.get(row.cells[0].textContent) ?? ""];
-  return texts.some((text) => text.includes(` ${word}`));
+function rowOf({ cells, pdf, text }) {
+  const row = blank.querySelector(text ? ".released" : ".withheld").cloneNode(true);
+  row.querySelectorAll("span").forEach((span, place) => (span.textContent = cells[place]));
+  row.querySelectorAll("a").forEach((link, place) => link.setAttribute("href", place ? text : pdf));
+  return row;
 }
 
 function show() {
-  const sought = words(form.words.value);
+  const sought = words(form.words.value).map((word) => ` ${word}`);
   const status = form.status.value;
-  if (sought.length) loadWords();
-  let matches = 0;
-  for (const row of rows) {
-    const fits = !status || row.querySelector(".status").textContent === status;
-    const wanted = fits && sought.every((word) => holds(row, word));
-    matches += wanted;
-    row.hidden = !wanted || matches > most;
-  }
-  more.hidden = matches <= most;
-  const total = `${matches.toLocaleString()} of ${rows.length.toLocaleString()} records`;
-  found.textContent = awaited ? "Searching…" : total;
+  const asked = Boolean(sought.length || status);
+  if (asked) loadRecords();
+  const fits = ({ cells, held }) =>
+    (!status || cells[STATUS] === status) && sought.every((word) => held.includes(word));
+  const matches = asked && !awaited ? records.filter(fits) : [];
+  for (const element of unsearched) element.hidden = asked;
+  found.replaceChildren(...matches.slice(0, most).map(rowOf));
+  more.hidden = matches.length <= most;
+  let total = `${matches.length.toLocaleString()} of ${records.length.toLocaleString()} records`;
+  if (incomplete) total += ". Part of the search folder is missing, so there may be more.";
+  told.textContent = !asked ? "" : awaited ? "Searching…" : total;
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
