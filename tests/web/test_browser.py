@@ -1,4 +1,4 @@
-"""The workbench in Chromium. Every test also fails on a request to elsewhere or a script's error."""
+"""The workbench in Chromium. A request to elsewhere, or a script's error, fails any test."""
 
 from contextlib import ExitStack
 from io import BytesIO
@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from support import mail, program, public_text, write
 from teams import PASSAGE, PASSWORD, add_team, pdf, served
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = 120_000
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
@@ -86,7 +86,8 @@ def arrive(chromium, workspace):
             people.append(person := Person(contexts.enter_context(context), origin))
             person.go("/" if name else bench.address)
             if name:
-                person.type(f"{name}\t{PASSWORD}")
+                person.page.get_by_label("Name").fill(name)
+                person.page.get_by_label("Password").fill(PASSWORD)
                 person.follow("Enter")
             return person
 

@@ -3,8 +3,9 @@
 Handing out the next record only reads a list that was made earlier.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from operator import attrgetter
 from threading import Event, Lock, Thread
 from time import monotonic
 
@@ -53,9 +54,11 @@ class Planner:
         with self._first_plan:
             return self._plans.get(order) or self._replan(order)
 
-    def forget(self) -> None:
-        """After a change so large that a slower answer is better than an old one."""
-        self._plans, self._lists = {}, {}
+    def refresh(self) -> None:
+        """Bring each order in use up to date. Until then, reviewers go on with the old ones."""
+        for order in list(self._plans) or [USUAL_ORDER]:
+            if self.plan(order).event < newest_event(self._workspace):
+                self._replan(order)
 
     def select(self, listing: Listing) -> tuple[list[int], Plan | None]:
         """The records that a listing names now. Reviewing then keeps to their order."""
@@ -96,7 +99,7 @@ class Planner:
 
     def catch_up(self) -> None:
         """Train again if that is due, and bring each order in use up to date."""
-        self._replan_all(self._plans or [USUAL_ORDER])
+        self.refresh()
         self.index()
         if classifier := worklists.training_due(self._workspace):
             self.training = True
@@ -104,7 +107,7 @@ class Planner:
                 self._background.run(self._workspace, Workspace.assess, classifier)
             finally:
                 self.training = False
-            self._replan_all(self._plans)
+            self.refresh()
 
     def _warm_up(self) -> None:
         """Showing a first record loads the models, while the link is still being opened."""
@@ -125,15 +128,12 @@ class Planner:
                     log_fault("Bringing the model and the queue up to date", error)
             pause = max(_LOOK_SECONDS, _REST * (monotonic() - started))
 
-    def _replan_all(self, orders: Iterable[str]) -> None:
-        for order in list(orders):
-            if self.plan(order).event < newest_event(self._workspace):
-                self._replan(order)
-
     def _replan(self, order: str) -> Plan:
-        plans = self._plans
-        plans[order] = self._background.run(self._workspace, worklists.plan, order, None)
-        return plans[order]
+        plan = self._background.run(self._workspace, worklists.plan, order, None)
+        with self._keeping:
+            # Two may be made at once, and finish in either order.
+            self._plans[order] = max(plan, self._plans.get(order, plan), key=attrgetter("event"))
+            return self._plans[order]
 
 
 def _key(listing: Listing) -> str:

@@ -100,7 +100,7 @@ def _taken(visit: Visitor, asked: Batch) -> Iterator[Path]:
         raise type(error)(str(error).replace(f"{folder}/", "")) from None
     finally:
         shutil.rmtree(folder)
-        visit.bench.planner.forget()
+    visit.bench.planner.refresh()
 
 
 def _folder(visit: Visitor, batch: str) -> Path:

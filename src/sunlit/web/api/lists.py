@@ -111,14 +111,14 @@ def next_record(visit: Visit, asked: Onward) -> Lease:
 def assess(visit: Visit, asked: Training) -> Assessed:
     """Train now. The workbench also does so by itself, as decisions arrive."""
     result = visit.run(Workspace.assess, asked.classifier)
-    visit.bench.planner.forget()
+    visit.bench.planner.refresh()
     return result
 
 
 @router.post("/deadline")
 def deadline(visit: Visit, asked: Deadline) -> Scheduled:
     result = visit.workspace.deadline(asked.due, asked.refs)
-    visit.bench.planner.forget()
+    visit.bench.planner.refresh()
     return result
 
 

@@ -16,6 +16,8 @@ class NewSecret(Asked):
     triple: tuple[str, str, str] | None = None
     question: str | None = None
     answer: str | None = None
+    code: Codes = ""
+    """What a cut for it cites, unless another is given then."""
 
 
 class Chosen(Asked):

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sunlit.web.visits import Visitor
-from sunlit.wording import count
+from sunlit.wording import count, percent
 from sunlit.workspace import Role
 from sunlit.workspace.browsing import numbers_of
 
@@ -69,13 +69,6 @@ def _duration(seconds: float) -> str:
     return f"{hours:.1f} h" if hours < 10 else f"{hours:,.0f} h"
 
 
-def _percent(share: float) -> str:
-    """Never 0% or 100% by rounding, which would claim a certainty."""
-    if 0 < share < 0.005 or 0.995 <= share < 1:
-        return "<1%" if share < 0.5 else ">99%"
-    return f"{share:.0%}"
-
-
 _TEMPLATES = Environment(
     loader=PackageLoader("sunlit.web"),
     autoescape=True,
@@ -90,5 +83,5 @@ _TEMPLATES.filters |= {
     "day": lambda moment: f"{moment.day} {moment:%b %Y}" if moment else "",
     "duration": _duration,
     "figure": lambda number: f"{number:,.0f}",
-    "percent": _percent,
+    "percent": percent,
 }

@@ -15,7 +15,7 @@ from sunlit.workspace import Workspace, quoting
 
 router = APIRouter()
 
-_SECRETS = 10
+_SECRETS, _QUOTED = 10, 5
 
 
 @router.get("/mosaic")
@@ -36,13 +36,16 @@ def secrets(visit: Visit, page_number: PageNumber = 1) -> Response:
     blocked = visit.ask(Workspace.conflicts).blocked if any(e.blocks for e in shown.items) else ()
     links = [link for each in shown.items for chain in each.evidence for link in chain.links]
     places = [cut for each in shown.items for cut in each.cut if isinstance(cut, Place)]
+    places += [place for each in shown.items for place in each.named_together[:_QUOTED]]
     places += [link.places[0] for link in links if link.places]
+    kept = visit.ask(Workspace.secrets).secrets if any(e.cut for e in shown.items) else ()
     return page(
         visit,
         "parts/secrets.html",
         leaf=shown,
         unlisted=len(checked) - len(listed),
         describe=describe,
+        codes={each.id: each.codes for each in kept},
         pictures=visit.run(_pictures, shown.items) if shown.items else {},
         quotes=dict(zip(places, quoting.quotes(visit.workspace, places, around=60), strict=True)),
         # A secret's blocker has an id that starts with the secret's own.
