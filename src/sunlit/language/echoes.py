@@ -43,6 +43,10 @@ class Block(NamedTuple):
     def found_end(self) -> int:
         return self.found + self.size
 
+    @property
+    def shift(self) -> int:
+        return self.found - self.held
+
 
 Stretch = list[Block]
 """Blocks with no more than a slip between one and the next."""
@@ -180,4 +184,4 @@ def _is_sure(stretch: Stretch) -> bool:
 
 def _follows(before: Block, after: Block) -> bool:
     least, most = sorted((after.held - before.held_end, after.found - before.found_end))
-    return -SLIP <= least <= _ASIDE and most <= _OMISSION
+    return -_ASIDE <= least <= _ASIDE and most <= _OMISSION

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
-from sunlit.language.echoes import SLIP, Echo, EchoIndex, Stretch, letters
+from sunlit.language.echoes import SLIP, Block, Echo, EchoIndex, Stretch, letters
 from sunlit.language.folding import Locator, words
 from sunlit.language.passages import PASSAGE
 from sunlit.language.prose import prose
@@ -23,7 +23,12 @@ T = TypeVar("T")
 _CONTEXT = 300
 # Letters: that are worth a warning as part of a gap; that may lie between a mark and a match.
 _TELLING, _BESIDE = 20, 24
-_ALIKE = 0.7
+# Letters that misreading alone can add in one place.
+_STRAY = 3
+# Letters in the shortest of passages.
+_SHORTEST = 30
+# The share of their letters that two readings keep in common: of a name, and of a garbled spot.
+_ALIKE, _MISREAD = 0.7, 0.4
 # Broad, since a mark counts only where another version has words in its place.
 _MARK = re.compile(
     r"""\[[^\[\]]{0,60}\] | [█▇■▓]+ | [Xx]{4,} | [*#]{3,} | \b(?:REDACTED|WITHHELD|DELETED)\b
@@ -75,11 +80,6 @@ class _Text:
             end += 1
         return Span(start, end)
 
-    def is_passage(self, echo: Echo) -> bool:
-        """Whether an echo is as long as a passage, once routing lines and dates are left out."""
-        spans = (self.locator.span(each[0].found, each[-1].found_end) for each in echo.stretches)
-        return sum(len(words(self.said[start:end])) for start, end in spans) >= PASSAGE
-
 
 class _Index(ABC, Generic[T]):
     """The surroundings of gaps. Those that many holders share are indexed once."""
@@ -103,8 +103,9 @@ class _Index(ABC, Generic[T]):
         other = _Text(text)
         for echo in self._index.echoes(other.letters):
             own, gaps, owners = self._pieces[echo.source]
-            found = list(self._compare(own, gaps, other, echo))
-            for (start, end), shown in found if found and other.is_passage(echo) else ():
+            if not _is_passage(own, other, echo):
+                continue
+            for (start, end), shown in self._compare(own, gaps, other, echo):
                 for holder, offset in owners:
                     yield Overlap(holder, Span(offset + start, offset + end), shown)
 
@@ -160,22 +161,46 @@ class Redacted(_Index[T]):
         paged = gaps[0] == (0, len(own.text))
         marks = [Span(*mark.span()) for mark in re.finditer(f"{_BLANK}+", own.text)]
         marked = list(zip(marks, (at.start for at in own.positions(marks)), strict=True))
-        blocks = list(chain.from_iterable(echo.stretches))
+        blocks, filled = list(chain.from_iterable(echo.stretches)), set()
         for before, after in pairwise(blocks):
             added = (after.found - before.found_end) - (after.held - before.held_end)
-            if added < 3:
-                continue
-            near = [m for m, at in marked if before.held_end - 3 <= at <= after.held + 3]
-            if near or (paged and added > SLIP // 2):
-                where = near[0] if near else own.locator.span(before.held_end - 1, before.held_end)
+            # A match runs on past a mark if the words in its place begin like those after it.
+            reach = _BESIDE if added > SLIP else _STRAY
+            near = [m for m in marked if before.held_end - reach <= m[1] <= after.held + reach]
+            if near and added >= _STRAY:
+                filled.update(near)
+                yield near[0][0], other.span(near[0][1] + before.shift, near[-1][1] + after.shift)
+            elif paged and added > 2 * _STRAY:
+                where = own.locator.span(before.held_end - 1, before.held_end)
                 yield where, other.span(before.found_end, after.found)
         # A mark at the edge of the match has no known length, so the sentence stands for it.
         first, last = blocks[0], blocks[-1]
-        for mark, at in marked:
-            if (onwards := 0 <= at - last.held_end <= _BESIDE) or 0 <= first.held - at <= _BESIDE:
-                edge = last if onwards else first
-                found = _sentence(other, at + edge.found - edge.held, onwards=onwards)
+        for mark, at in (each for each in marked if each not in filled):
+            if (onwards := abs(at - last.held_end) <= _BESIDE) or abs(first.held - at) <= _BESIDE:
+                found = _sentence(other, at + (last if onwards else first).shift, onwards=onwards)
                 yield from ((mark, span) for span in found)
+
+
+def _is_passage(own: _Text, other: _Text, echo: Echo) -> bool:
+    """Whether twelve words run on with nothing but misreadings and omissions between them.
+
+    Stock phrases with other words put in do not, and neither do routing lines or dates.
+    """
+    runs: list[list[Block]] = [[]]
+    for block in chain.from_iterable(echo.stretches):
+        if runs[-1]:
+            held = own.letters[runs[-1][-1].held_end : block.held]
+            found = other.letters[runs[-1][-1].found_end : block.found]
+            if min(len(held), len(found)) >= _STRAY and not _alike(held, found, _MISREAD):
+                runs.append([])
+        runs[-1].append(block)
+    for run in runs:
+        if sum(block.size for block in run) >= _SHORTEST:
+            near = merged((block.found, block.found_end + SLIP) for block in run)
+            spans = (other.locator.span(start, end - SLIP) for start, end in near)
+            if sum(len(words(other.said[start:end])) for start, end in spans) >= PASSAGE:
+                return True
+    return False
 
 
 def _unmarked(text: str) -> str:
@@ -186,19 +211,20 @@ def _mapped(stretch: Stretch, first: int, last: int) -> Span:
     """Where the other text has these letters, going by the blocks on either side."""
     before = next((b for b in reversed(stretch) if b.held <= first), stretch[0])
     after = next((b for b in stretch if b.held_end >= last), stretch[-1])
-    start = max(first + before.found - before.held, 0)
-    return Span(start, max(last + after.found - after.held, start))
+    start = max(first + before.shift, 0)
+    return Span(start, max(last + after.shift, start))
 
 
-def _alike(one: str, other: str) -> bool:
-    return len(one) < 3 * _TELLING and SequenceMatcher(None, one, other).ratio() >= _ALIKE
+def _alike(one: str, other: str, least: float = _ALIKE) -> bool:
+    short = max(len(one), len(other)) < 3 * _TELLING
+    return short and SequenceMatcher(None, one, other).ratio() >= least
 
 
 def _sentence(text: _Text, position: int, *, onwards: bool) -> Iterator[Span]:
     """The rest of the sentence from a letter on, or up to it, unless that is redacted too."""
     if not 0 < position < len(text.letters):
         return
-    around = text.locator.span(max(position - 3, 0), min(position + 3, len(text.letters)))
+    around = text.locator.span(max(position - _STRAY, 0), min(position + _STRAY, len(text.letters)))
     if _BLANK not in text.text[around.start : around.end]:
         at = text.locator[position if onwards else position - 1]
         start, end = text.sentences[bisect_right(text.sentences, (at, len(text.text))) - 1]
