@@ -86,7 +86,9 @@ def test_without_times_they_are_simulated_and_said_to_be(sunlit, files, tmp_path
 
 
 def test_logged_times_are_charged_and_only_finished_records_count(files):
-    study = study_openness(*files("seconds", [(n, 110) for n in range(60)]), samples=1)
+    study = study_openness(
+        *files("seconds", [(n, 110) for n in range(60)]), samples=1, classifier="tc"
+    )
     assert not study.simulated
     assert study.opened_per_hour["0.5"]["openness"] == 3600 // 110
     assert study.opened_ratio["0.5"]["risk"] == 0
@@ -96,4 +98,4 @@ def test_on_real_times_the_interval_holds_and_the_default_beats_the_papers_model
     folder = public_data("timing")
     study = study_time(folder / "documents.csv", folder / "log.csv", classifier="tc")
     assert 0.75 <= study.coverage <= 0.85
-    assert study.log_ndt["default"].rmse < study.log_ndt["all"].rmse
+    assert study.log_ndt["default"].rmse < study.log_ndt["all-log"].rmse < study.log_ndt["all"].rmse

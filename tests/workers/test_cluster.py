@@ -22,16 +22,16 @@ from sunlit.workers.vetting import Address, build, installed, require_protected
 
 distributed = pytest.importorskip("distributed")
 
-# Each worker is blind to the client's folders. The first to store a third original dies there.
+# Each worker is blind to the client's folders. The first to begin a third task is killed in it.
 PRELOAD = """
 import itertools, os, signal, sys
 
-stored = itertools.count(1)
+begun = itertools.count(1)
 
 def watch(event, arguments):
     if event in {"open", "os.mkdir", "os.listdir", "os.scandir"} and "/client/" in str(arguments):
         raise PermissionError("That is on another machine.")
-    if event == "os.chmod" and arguments[1] == 0o400 and next(stored) == 3:
+    if event == "tempfile.mkdtemp" and "/sunlit-" in arguments[0] and next(begun) == 3:
         try:
             os.mkdir("one has died")
         except FileExistsError:
@@ -117,12 +117,14 @@ def test_the_result_is_the_local_one_though_a_worker_is_killed(started, cluster,
             shown = [
                 (each.text, each.suggestions, each.triples) for each in case.show("0.eml").records
             ]
+            case.assess()
+            queued = case.queue().records
             case.redact("memo.pdf", "Jane Roe", code="40", everywhere=True)
             case.decide("open", "0.eml", "1.eml", "memo.pdf")
             assert case.release(out).released == 3
             assert case.check().ok
         trees = folder / "originals", out / "public", out / "internal" / "marked-up"
-        return ingested, shown, *map(files_in, trees)
+        return ingested, shown, queued, *map(files_in, trees)
 
     assert review("there", cluster) == review("here", None)
     assert {each.poll() for each in started.workers} == {None, -signal.SIGKILL}

@@ -136,7 +136,8 @@ def compare(
             f"{stated_rates(words_per_second)} × log-normal noise of σ {NOISE}."
         )
         seconds = stated_seconds(known.traits.words, collection.sensitive, words_per_second)
-        logs = [_simulated(seconds, collection.sensitive, random) for _ in range(_SIMULATED_LOGS)]
+        draws = range(min(samples, _SIMULATED_LOGS))
+        logs = [_simulated(seconds, collection.sensitive, random) for _ in draws]
         worlds = [
             _reviews(collection, known, log, seconds[log.record], NOISE, seed) for log in logs
         ]
