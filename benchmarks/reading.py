@@ -16,15 +16,17 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import process_time
 from unittest.mock import patch
 
 import pypdfium2
 from common import DATA, timed
 from generated import write_mail
-from loky import cpu_count
+from loky import cpu_count, get_reusable_executor
 
 from sunlit import Workspace, workers
 from sunlit.formats import Item, ocr, pdf, unpack
@@ -35,10 +37,10 @@ HANDBOOK = FILES / "unstructured" / "handbook-872p.docx"
 
 
 def cpu(work: Callable[[], object]) -> float:
-    """The CPU seconds of this process, and of the programs that it waited for."""
-    before = sum(os.times()[:4])
+    """The CPU seconds of this process, and of the programs that end meanwhile."""
+    before = process_time() + sum(os.times()[2:4])
     work()
-    return sum(os.times()[:4]) - before
+    return process_time() + sum(os.times()[2:4]) - before
 
 
 def pages_in(name: str, data: bytes) -> int:
@@ -72,6 +74,7 @@ def pdfs(folder: Path) -> None:
             (folder / f"{copy}-{number}.pdf").write_bytes(data + b"\n" * copy)
     with Workspace(folder / "case") as workspace:
         overall = copies * pages / timed(lambda: workspace.ingest(folder))[0]
+    get_reusable_executor().shutdown()  # Or the workers' time would count against the peer.
     print(f"  reading, one core        {rate:7.1f} pages a CPU second")
     print(f"  all of ingest, {cpu_count():2} cores  {overall:7.1f} pages a second")
     if not find_spec("pdfminer"):
@@ -91,9 +94,11 @@ def scans(folder: Path) -> None:
     document.save(data := io.BytesIO())
     scan[0].render(ocr.DPI / 72, grayscale=True).to_pil().save(picture := folder / "page.png")
     bare = ["tesseract", picture, "stdout", "--dpi", str(ocr.DPI)]
+    run = partial(subprocess.run, bare, capture_output=True, check=True)
     contenders = {
-        "Sunlit": (pages, lambda: pdf.read(Item("", data.getvalue()))),
-        "bare tesseract": (1, lambda: subprocess.run(bare, capture_output=True, check=True)),
+        "Sunlit": (pages, partial(pdf.read, Item("", data.getvalue()))),
+        "bare tesseract": (1, run),
+        "on one thread": (1, partial(run, env=os.environ | {"OMP_THREAD_LIMIT": "1"})),
     }
     print("Scans of a dense page")
     for name, (count, work) in contenders.items():
@@ -110,10 +115,10 @@ def formats(folder: Path) -> None:
     for path in sorted(FILES.glob("*/*")):
         if path.suffix not in {"", ".pdf"} and path != HANDBOOK and "passtika" not in path.name:
             kinds[path.suffix].append((path.name, path.read_bytes()))
-    pages_in(*kinds[".docx"][0])  # LibreOffice starts once for each worker.
-    print("Other formats, up to three files of each, one at a time")
+    print("Other formats, up to three files of each, one at a time, once LibreOffice has started")
     for suffix, found in sorted(kinds.items()):
         files = found[:: -(-len(found) // 3)]
+        pages_in(*files[0])
         seconds, pages = timed(lambda files=files: sum(pages_in(*file) for file in files))
         paged = f", {pages / seconds:.1f} pages" if pages else ""
         print(f"  {suffix:<6} {len(files) / seconds:7.1f} files{paged} a second")

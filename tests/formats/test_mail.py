@@ -1,3 +1,4 @@
+from base64 import encodebytes
 from binascii import b2a_uu
 from email import message_from_bytes, policy
 
@@ -129,3 +130,25 @@ def test_text_without_headers_is_read_and_said_to_be_incomplete():
 def test_an_attachment_without_content_is_named():
     [found] = unpack(Item("a.eml", mail("Here.", attachments={"plan.pdf": b"", "note.txt": b""})))
     assert [each.reason for each in found.members] == ["It is empty. Ask for another copy.", None]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_mailbox_reads_the_same_however_it_was_saved(encoding, ending):
+    box = mailbox(mail("Renée.", attachments={"a.txt": "Enclosed."}), mail("Two.")).decode()
+    box = box.replace(": base64", ": base64 ").replace("\n", ending)
+    first, second = unpack(Item("box", box.encode(encoding)))
+    bodies = [each.reading.record.body for each in (first, *first.members, second)]
+    assert bodies == ["Renée.", "Enclosed.", "Two."]
+
+
+def test_a_terminals_colour_codes_leave_nothing_stuck_to_a_name():
+    assert read(mail("Ask \x1b[1;32mJane Roe\x1b[0m.")).body == "Ask Jane Roe."
+
+
+def test_an_attachment_that_was_quoted_as_base64_is_hidden():
+    block = "".join(f"> {line}\n" for line in encodebytes(b"Jane Roe. " * 13).decode().split())
+    sums = f"{'ab12' * 16}\n{'cd34' * 16}"
+    record = read(mail(f"It bounced:\n{block}\nSums:\n{sums}"))
+    assert record.body == f"It bounced:\n[encoded data]\n\nSums:\n{sums}"
+    assert block.strip() in record.texts(PartKind.HIDDEN)

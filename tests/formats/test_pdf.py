@@ -354,3 +354,25 @@ def test_a_small_picture_alone_on_a_page_is_unread_only_if_it_is_all_there_is(no
 
     assert read(pdf("Typed.", crest)).record.gaps == ()
     assert "was not read" in read(pdf(crest)).record.gaps[0]
+
+
+@pytest.mark.parametrize("way", ["in white", "clipped before", "clipped after"])
+def test_unseen_text_does_not_pass_for_the_text_that_it_lies_on(way):
+    shown = "THE MINISTER WILL ATTEND IT"
+
+    def draw(canvas):
+        if way == "clipped after":
+            text(canvas, shown)
+        canvas.saveState()
+        if way == "in white":
+            canvas.setFillGray(1)
+        else:
+            (path := canvas.beginPath()).rect(0, 0, 9, 9)
+            canvas.clipPath(path, stroke=0)
+        text(canvas, "Jane Roe of Leeds", x=31)
+        canvas.restoreState()
+        if way != "clipped after":
+            text(canvas, shown)
+
+    record = read(pdf(draw)).record
+    assert (record.body, hidden(record)["Text not displayed"]) == (shown, "Jane Roe of Leeds")

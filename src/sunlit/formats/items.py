@@ -16,7 +16,9 @@ PICTURE = "[picture not reproduced]"
 BLACKED_OUT = "An earlier redaction failed: there is text under a box."
 
 _LINE_BREAK = re.compile("[\r\v\f\x85\u2028\u2029]")
-_UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]*[A-Za-z]|[\0-\b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 @dataclass(frozen=True, slots=True)

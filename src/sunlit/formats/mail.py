@@ -12,6 +12,7 @@ from email.message import Message
 from email.parser import HeaderParser
 from email.policy import Compat32
 from email.utils import parsedate_to_datetime
+from itertools import takewhile
 from mimetypes import guess_extension
 
 from sunlit.errors import Unreadable
@@ -42,6 +43,7 @@ class _AsWritten(Compat32):
     """Leaves headers unparsed: the modern policy is slow, and raises on real ones."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
+        value = value.strip()  # Or "base64 " would not be decoded.
         return value if value.isascii() else decode(value.encode("utf-8", "surrogateescape"))
 
 
@@ -50,7 +52,7 @@ _POLICY = _AsWritten(mangle_from_=False, max_line_length=None)
 
 def is_mail(head: bytes) -> bool:
     """A memo can open with From and To, so only transport headers tell by content."""
-    block = _BLANK_LINE.split(_narrow(head), maxsplit=1)[0]
+    block = b"\n".join(takewhile(bool, _narrow(head).splitlines()))
     return bool(_HEADER.match(block) and _TRANSPORT.search(block))
 
 

@@ -9,6 +9,10 @@ from sunlit.errors import Unreadable
 from sunlit.formats.items import Draft, Item, Reading
 
 _UUENCODED = re.compile(r"begin [0-7]{3,4} ([^\r\n]+)\r?\n((?:[ -`]*\r?\n)+?)end\b")
+_BASE64 = re.compile(
+    r"(?:\n[> ]*+[A-Za-z0-9+/]{60,}+=?=?[ \r]*$){2,}(?:\n[> ]*+[A-Za-z0-9+/]{4,}+=?=?[ \r]*$)?",
+    re.MULTILINE,
+)
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
@@ -29,7 +33,7 @@ def decode(data: bytes, charset: str | None = None) -> str:
 
 
 def detach(text: str, draft: Draft) -> str:
-    """Make members of uuencoded files, which anyone could decode from a released copy."""
+    """Take out what a reviewer cannot read, but anyone could decode from a released copy."""
 
     def attach(block: re.Match[str]) -> str:
         lines = filter(None, block[2].splitlines())
@@ -40,7 +44,13 @@ def detach(text: str, draft: Draft) -> str:
         draft.members.append(Item(block[1], data))
         return "[attached file]"
 
-    return _UUENCODED.sub(attach, text)
+    def hide(block: re.Match[str]) -> str:
+        if block[0].islower() or block[0].isupper() or not re.search("[A-Za-z]", block[0]):
+            return block[0]  # A list of checksums or figures.
+        draft.hidden("Encoded data", block[0])
+        return "\n[encoded data]"
+
+    return _BASE64.sub(hide, "\n" + _UUENCODED.sub(attach, text))[1:]
 
 
 def read(item: Item) -> Reading:

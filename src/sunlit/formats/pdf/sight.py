@@ -20,6 +20,8 @@ DARK = 80
 
 _GRID = np.array([0.2, 0.4, 0.6, 0.8], np.float32)
 _CLOSE_LOOK, _AT_ONCE = 2.5, 256
+_PLACE = np.array([2, 5])
+"""In points, across and down. The middles of two letters share one only if they overlap."""
 _SPECK = 1.5
 """In points. Smaller type is a speck at any resolution that a page is shown in."""
 
@@ -59,12 +61,7 @@ def unseen(surface: Surface, characters: Characters) -> Unseen:
         traced |= absent & flat & (lightest < DARK)
         hidden |= absent
         drawn &= ~inkless
-    buried = _buried(surface) & ~surface.inkless
-    plain = np.zeros_like(buried)
-    if (blank := _in_runs(flat & drawn, characters.letters)).any():
-        plain[characters.owners[blank]] = True
-    # In two rounds, since a label on a box would seem to be the text beneath it.
-    for suspects in (buried, plain & ~buried):
+    for suspects in _suspects(surface, characters, drawn, flat):
         if suspects.any() and (chosen := drawn & suspects[characters.owners]).any():
             inked = characters.ink(chosen)
             change = _change(surface, suspects, _gathered(inked, characters.owners[chosen]))
@@ -77,7 +74,7 @@ def unseen(surface: Surface, characters: Characters) -> Unseen:
     if not hidden.any():
         return Unseen(off_page, hidden, hidden, [])
     hidden = _whole(hidden, characters)
-    dark = hidden & (2 * (shades < DARK).sum(axis=0, dtype=np.uint8) >= len(shades))
+    dark = hidden & ((shades < DARK).sum(axis=0, dtype=np.uint8) >= 0.7 * len(shades))
     # By whole words, since a label on the box lightens some of their letters.
     share = _share(dark, characters)
     dark = np.where(share > 0, hidden & (2 * share >= _share(hidden, characters)), dark)
@@ -123,6 +120,30 @@ def _in_runs(marked: Mask, letters: Mask) -> Mask:
         among = np.concatenate([[False], marked[letters], [False]])
         found[letters] = among[1:-1] & (among[:-2] | among[2:])
     return found
+
+
+def _suspects(surface: Surface, characters: Characters, drawn: Mask, flat: Mask) -> list[Mask]:
+    """Objects to look at closely, in rounds, since one that lies on another would pass for it."""
+    rounds = np.where(_buried(surface), 1, 0)
+    if (blank := _in_runs(flat & drawn, characters.letters)).any():
+        owners = characters.owners[blank]
+        rounds[owners[rounds[owners] == 0]] = 2
+    if (pairs := _overprinted(surface, characters.boxes, drawn & characters.letters)).size:
+        for under, over in np.unique(np.sort(characters.owners[pairs]), axis=0).tolist():
+            if under != over:
+                rounds[under] = rounds[under] or 1
+                rounds[over] = 3 - rounds[under]
+    return [(rounds == number) & ~surface.inkless for number in (1, 2)]
+
+
+def _overprinted(surface: Surface, boxes: Boxes, letters: Mask) -> NDArray[np.intp]:
+    """Pairs of letters in one place, where the ink of either would be taken for the other's."""
+    indexes, (across, down) = np.flatnonzero(letters), (surface.width, surface.height) / _PLACE
+    x, y = (centres(boxes).T[:, indexes].clip(0, 1) * [[across], [down]]).astype(np.int64)
+    order = np.argsort(places := y * int(across + 1) + x, kind="stable")
+    same = np.flatnonzero(np.diff(places[order]) == 0)
+    pairs = np.column_stack([indexes[order[same]], indexes[order[same + 1]]])
+    return np.asarray(pairs[pairs[:, 1] - pairs[:, 0] > 3])  # Not just narrow neighbours.
 
 
 def _buried(surface: Surface) -> Mask:
