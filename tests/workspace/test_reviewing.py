@@ -153,3 +153,19 @@ def test_settings_are_checked_and_kept(ingest, workspace):
         0.2,
         False,
     )
+
+
+def test_a_record_that_arrives_during_a_search_everywhere_is_redacted_too(
+    ingest, workspace, monkeypatch
+):
+    ingest({"a.txt": "Jane Roe called."})
+    change = workspace.change
+
+    def late(action, *rest):
+        if action == "redact":
+            ingest({"b.txt": "So did Jane Roe."})
+        return change(action, *rest)
+
+    monkeypatch.setattr(workspace, "change", late)
+    assert workspace.redact(None, "Jane Roe", "40", everywhere=True).records == 2
+    assert len(workspace.show("b.txt").records[0].redactions) == 1

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,9 +15,8 @@ from sunlit.release.blockers import Blocker, blocker_id
 from sunlit.release.conflicts import masked
 from sunlit.wording import some
 from sunlit.workspace.lookup import entries
-from sunlit.workspace.proposal import Proposal, published
-from sunlit.workspace.tables import decisions, publications, records, releases, texts
-from sunlit.workspace.versions import restore
+from sunlit.workspace.proposal import Proposal, as_it_was, published
+from sunlit.workspace.tables import decisions, publications, records, releases
 
 Form = tuple[Entry, list[Span]]
 """A record, and what shows of it."""
@@ -98,10 +96,7 @@ def _closed_when_published(proposal: Proposal) -> Iterator[Form]:
         closed |= {(r.record, r.version) for r in standing if r.outcome not in {None, Outcome.OPEN}}
     by_number = {entry.number: entry for entry in proposal.entries}
     for number, version in sorted(closed):
-        if (entry := by_number[number]).version != version:
-            then = connection.execute(select(texts).where(texts.c.version == version)).one()
-            entry = replace(entry, record=restore(then.text, then.shape), version=version)
-        yield entry, []
+        yield as_it_was(connection, by_number[number], version), []
 
 
 def _blockers(matches: Iterable[_Match], kind: str) -> Iterator[Blocker]:

@@ -23,8 +23,16 @@ def shared_text(proposal: Proposal) -> list[Blocker]:
     return find_conflicts(proposal.entries, chain(outgoing(proposal.entries), earlier))
 
 
+def earlier_versions(proposal: Proposal) -> Iterable[Blocker]:
+    """Withheld text that is public in another form, and text that was withheld before."""
+    from sunlit.workspace.earlier import other_versions
+
+    return other_versions(proposal)
+
+
 GATES: tuple[Callable[[Proposal], Iterable[Blocker]], ...] = (
     shared_text,
+    earlier_versions,
     given_away,
     awaiting_approval,
 )

@@ -37,8 +37,12 @@ def published(proposal: Proposal) -> Iterator[tuple[Entry, list[Span]]]:
         if (form := (row.record, row.version, *shown)) in seen:
             continue
         seen.add(form)
-        entry = by_number[row.record]
-        if entry.version != row.version:
-            then = connection.execute(select(texts).where(texts.c.version == row.version)).one()
-            entry = replace(entry, record=restore(then.text, then.shape), version=row.version)
-        yield entry, shown
+        yield as_it_was(connection, by_number[row.record], row.version), shown
+
+
+def as_it_was(connection: Connection, entry: Entry, version: str) -> Entry:
+    """The entry with the text of a version that it has had."""
+    if entry.version == version:
+        return entry
+    then = connection.execute(select(texts).where(texts.c.version == version)).one()
+    return replace(entry, record=restore(then.text, then.shape), version=version)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 
 from sunlit.errors import BadInput, NotFound
 from sunlit.language.folding import skeleton
@@ -15,7 +15,16 @@ from sunlit.workspace.audit import Change
 from sunlit.workspace.case import Case
 from sunlit.workspace.deciding import reopen
 from sunlit.workspace.lookup import IN_FORCE, UNDER_REVIEW, among, entries, entries_named
-from sunlit.workspace.tables import deletions, inclusions, lifts, readings, redactions, texts
+from sunlit.workspace.tables import (
+    deletions,
+    inclusions,
+    lifts,
+    readings,
+    receipts,
+    records,
+    redactions,
+    texts,
+)
 
 Codes = str | Iterable[str]
 
@@ -74,9 +83,15 @@ def redact(
     codes = required_codes(case, code)
     if not (ref or everywhere):
         raise BadInput("Name a record to redact, or redact everywhere.")
+    # The long search takes no lock. Only what arrives meanwhile is searched under it.
+    with case.reading() as connection:
+        named = entries_named(connection, [ref] if ref else [])
+        found = _find(text, entries(connection, UNDER_REVIEW) if everywhere else named)
+        seen = connection.scalar(select(func.max(receipts.c.id))) or 0
     with case.change("redact") as change:
-        named = entries_named(change.connection, [ref] if ref else [])
-        found = _find(text, entries(change.connection, UNDER_REVIEW) if everywhere else named)
+        since = records.c.id.in_(select(receipts.c.record).where(receipts.c.id > seen))
+        within = UNDER_REVIEW if everywhere else records.c.ref == ref
+        found = _updated(found, text, list(entries(change.connection, since, within)))
         if not found.whole:
             hint = (
                 f" It is part of {count(len(found.partial), 'longer word')}."
@@ -216,6 +231,14 @@ def _find(text: str, searched: Iterable[Entry]) -> Occurrences:
             for start, end in merged(match.span for match in matches if match.whole == is_whole):
                 found.append(Occurrence(entry.ref, start, end, content[start:end]))
     return Occurrences(tuple(whole), tuple(partial))
+
+
+def _updated(found: Occurrences, text: str, arrived: Sequence[Entry]) -> Occurrences:
+    fresh, refs = _find(text, arrived), {entry.ref for entry in arrived}
+    return Occurrences(
+        (*(each for each in found.whole if each.ref not in refs), *fresh.whole),
+        (*(each for each in found.partial if each.ref not in refs), *fresh.partial),
+    )
 
 
 def required_codes(case: Case, code: Codes) -> tuple[str, ...]:
