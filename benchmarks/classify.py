@@ -103,9 +103,9 @@ if __name__ == "__main__":
         members("Enron", enron)
         members("FOIA", foia)
     elif "--full" in sys.argv:
-        effectiveness("Enron", enron, USUAL)
-        effectiveness("Enron, no correspondents", enron, USUAL[:2], without_correspondents)
-        effectiveness("FOIA, by batch", foia, USUAL)
+        effectiveness("Enron", enron, [*USUAL, "quick"])
+        effectiveness("Enron, no correspondents", enron, ["default", "tc"], without_correspondents)
+        effectiveness("FOIA, by batch", foia, [*USUAL, "quick"])
     else:
-        effectiveness("Enron", enron, USUAL[:2])
+        effectiveness("Enron", enron, ["default", "tc"])
         retraining(enron)

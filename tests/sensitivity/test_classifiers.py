@@ -18,6 +18,7 @@ from sunlit.sensitivity.classifiers import CLASSIFIERS, classifier_named
 from sunlit.sensitivity.ngrams import count_ngrams
 from sunlit.sensitivity.relations import Pretrained, RelationSpace, reldiff
 from sunlit.sensitivity.stack import Trainer, best_threshold, narrowed
+from sunlit.sensitivity.store import embedded
 from sunlit.sensitivity.validation import Confusion, stratified_folds
 from sunlit.sensitivity.views import VIEWS, Document, describe, rows_of
 
@@ -30,7 +31,7 @@ def documents():
     """Only the triples tell which are sensitive. The last has none, and the last six are new."""
     return [
         Document(
-            Record.of(f"A note on item{n}."),
+            Record.of(f"A note on item{n // 3}."),
             (Triple(f"person {n}", "born in" if private else "works for", f"name {private}"),)
             * (n < 23),
         )
@@ -49,7 +50,7 @@ def spaces():
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)
-def test_every_classifier_learns_from_relations_unless_it_is_tc(name, documents, features, spaces):
+def test_every_classifier_that_reads_relations_learns_from_them(name, documents, features, spaces):
     classifier, stated = CLASSIFIERS[name], [document.triples for document in documents]
     if method := classifier.embedding:
         if EMBEDDINGS[method].neural:
@@ -65,9 +66,16 @@ def test_every_classifier_learns_from_relations_unless_it_is_tc(name, documents,
     chances, truth = stack.probabilities(features)[18:23], SENSITIVE[18:23]
     assert 0 < stack.threshold < 1
     assert 0 < stack.probabilities(features)[23] < 1
-    assert (chances[truth].min() > chances[~truth].max() + 1e-6) == (name != "tc")
+    assert (chances[truth].min() > chances[~truth].max() + 1e-6) == classifier.needs_analysis
     if method:
         assert stack.explainer(spaces[method]).explain(documents[18]).triples == stated[18]
+
+
+@given(st.integers(1, 10**7))
+def test_the_embedded_records_are_bounded_and_reach_most_of_the_collection(records):
+    chosen = range(records)[embedded(records)]
+    assert min(records, 2048) <= len(chosen) <= 8192
+    assert chosen.stop >= 0.8 * records
 
 
 def test_a_neural_embedding_says_what_to_install(monkeypatch):

@@ -126,3 +126,13 @@ def test_a_reason_is_found_at_the_end_of_300_000_words(taught, ingest):
     ingest({"long.txt": "good morning to all of them\n\n" * 50_000 + "His tumour has returned."})
     taught.assess("tc")
     assert taught.explain("long.txt").passages[0].start == 29 * 50_000
+
+
+def test_the_command_line_explains_a_score(sunlit, ingest, workspace):
+    ingest(FIVE)
+    assert "sunlit assess" in sunlit("explain", workspace.path, "marked.txt")
+    sunlit("assess", workspace.path)
+    assert "TOP SECRET" in sunlit("explain", workspace.path, "marked.txt")
+    assert "No term" in sunlit("explain", workspace.path, "ferry.txt")
+    assert sunlit("explain", workspace.path, "marked.txt", "--json")["terms"] == ["top secret"]
+    assert "Did you mean" in sunlit("explain", workspace.path, "marked.tx", status=2)

@@ -22,7 +22,7 @@ def study_classify(
         str | None,
         typer.Option(
             metavar="A,B",
-            help=f"all, or any of: {CLASSIFIERS} Without it: the first three, and RotatE's three.",
+            help=f"all, or any of: {CLASSIFIERS} Without it: default, tc, tc-enrich and RotatE's.",
         ),
     ] = None,
     pretrain: Annotated[

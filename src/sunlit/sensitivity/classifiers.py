@@ -63,22 +63,29 @@ class Classifier:
 
 _TEXT = Member("ngrams", Learner.SAMPLED_TERMS, (10,))
 
+_QUICK = (
+    Member("words", Learner.TERMS, (0.25,), expected=2),
+    Member("opening", Learner.TELLING_TERMS, (0.25,), expected=1),
+    Member("own", Learner.TERMS, (0.25,), expected=1),
+    Member("meaning", Learner.DENSE, (0.03,), expected=0.6),
+    Member("style", Learner.DENSE, (0.1,), expected=0.6),
+    Member("correspondents", Learner.TERMS, (0.25,), expected=0.6),
+    Member("cues", Learner.NONE, expected=0.6),
+)
+
 CLASSIFIERS = {
     "default": Classifier(
         "The default classifier (words, meaning, style, correspondents and relations)",
         (
-            Member("words", Learner.TERMS, (0.25,), expected=2),
-            Member("opening", Learner.TELLING_TERMS, (0.25,), expected=1),
-            Member("own", Learner.TERMS, (0.25,), expected=1),
-            Member("meaning", Learner.DENSE, (0.03,), expected=0.6),
-            Member("style", Learner.DENSE, (0.1,), expected=0.6),
-            Member("correspondents", Learner.TERMS, (0.25,), expected=0.6),
+            *_QUICK,
             Member("suggested", Learner.DENSE, (0.1,), expected=0.3),
             Member("reldiff-rotate", Learner.DENSE, (0.03,), expected=0.2),
-            Member("cues", Learner.NONE, expected=0.6),
         ),
         embedding="rotate",
         blended=True,
+    ),
+    "quick": Classifier(
+        "The quick classifier (words, meaning, style and correspondents)", _QUICK, blended=True
     ),
     "tc": Classifier("The text classifier", (_TEXT,)),
     "tc-enrich": Classifier(

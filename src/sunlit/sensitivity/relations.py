@@ -154,7 +154,7 @@ class RelationSpace:
     def _basis(self) -> Vectors:
         """Orthonormal rows that span the relations, so that P = AᵀA."""
         _, strengths, directions = np.linalg.svd(self.relations, full_matrices=False)
-        return directions[strengths > 1e-5 * strengths.max(initial=0)]
+        return np.asarray(directions[strengths > 1e-5 * strengths.max(initial=0)])
 
     def stored(self) -> tuple[dict[str, list[str]], Arrays]:
         names = {kind: list(numbers) for kind, numbers in vars(self.vocabulary).items()}

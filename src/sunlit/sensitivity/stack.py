@@ -27,7 +27,7 @@ from sunlit.sensitivity.validation import (
 )
 from sunlit.sensitivity.views import Features
 
-_SVMS = {
+_SVMS: dict[Learner, Callable[..., Line | TermLine | DenseLine]] = {
     Learner.TERMS: linear.term_svm,
     Learner.SAMPLED_TERMS: linear.sampled_term_svm,
     Learner.TELLING_TERMS: linear.telling_term_svm,
@@ -108,7 +108,7 @@ class Trainer:
         elif len(members) > 1:
             top = validate(linear.stacker, scores, self._sensitive, self._folds, COSTS)
         else:
-            top = Validated(Line(np.ones(1), 0), scores[:, 0], members[0].model.cost)
+            top = Validated(Line(np.ones(1), 0), members[0].model.held_out, members[0].model.cost)
         margins, one = top.held_out[:, None], np.ones(1)
         # A margin's scale means nothing until it is blended, and the paper's may be minute.
         unit = 1 if classifier.blended else max(margins.std(), 1e-12)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from itertools import chain
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from sunlit.workers import Spread, spread
 BLOCK = 2048
 """The records in one file, and so in memory at a time."""
 
+_MOST_EMBEDDED = 8192
 _LAYOUT = ("data", "indices", "indptr")
 
 
@@ -69,7 +71,7 @@ class FeatureStore:
         """The embedding of the collection's graph, which needs no labels."""
         if not classifier.embedding:
             return None
-        keys = self.keys[: embedded(len(self.keys))]
+        keys = self.keys[embedded(len(self.keys))]
         stamp = sha256(" ".join([str(seed), self.analyser, *keys]).encode()).hexdigest()
         about, arrays = self._load(classifier.embedding, stamp)
         if arrays:
@@ -126,14 +128,14 @@ class FeatureStore:
         weights.save(path, f"features {_code()} {stamp}", about, arrays, compress=False)
 
 
-def embedded(records: int) -> int:
-    """How many of the first records make the graph: all of a block, or else most of them.
+def embedded(records: int) -> slice:
+    """Which records make the graph: all of one block, or else an even sample of most of them.
 
-    The number moves in steps of about a fifth, so that a small addition seldom means a new
+    Its end moves in steps of about a fifth, so that a small addition seldom means a new
     embedding, and yet the result does not depend on how the records arrived.
     """
-    step = 1 if records <= BLOCK else 1 << records.bit_length() - 3
-    return records - records % step
+    end = records if records <= BLOCK else records - records % (1 << records.bit_length() - 3)
+    return slice(0, end, ceil(end / _MOST_EMBEDDED))
 
 
 @cache

@@ -64,8 +64,10 @@ def study_graph(
     asked, told, links = shuffled[:split], shuffled[split:], {}
     for method in crossing.embeddings if asked else ():
         start = crossing.pretrained.get(method) or Pretrained.on([], triples, method, seed)
-        edges = map(start.vocabulary.encode, (asked, [*told, *background]))
-        links[method] = measure(start.tuned(told), *edges, len(start.vocabulary.relations), seed)
+        held, known = map(start.vocabulary.encode, (asked, [*told, *background]))
+        links[method] = measure(
+            start.tuned(told), held, known, len(start.vocabulary.relations), seed
+        )
     clusters = _clusters(drawn, shuffled) if drawn and drawn.relations.size else {}
     return GraphStudy(
         GraphSize.of(triples), GraphSize.of(background) if background else None, links, clusters

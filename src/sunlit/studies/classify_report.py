@@ -119,8 +119,9 @@ def _graph(graph: GraphStudy) -> Iterator[Table | Figure]:
 def _draw_clusters(clusters: Mapping[str, Vectors], canvas: "Canvas") -> None:
     axes = canvas.add_subplot(xlabel="First principal component", ylabel="Second")
     for number, (relation, points) in enumerate(clusters.items()):
-        axes.scatter(*points[1:].T, s=8, alpha=0.6, color=f"C{number}", label=relation)
-        axes.scatter(*points[0], s=130, marker="*", color=f"C{number}", edgecolors="black")
+        x, y = points.T
+        axes.scatter(x[1:], y[1:], s=8, alpha=0.6, color=f"C{number}", label=relation)
+        axes.scatter(x[0], y[0], s=130, marker="*", color=f"C{number}", edgecolors="black")
     canvas.legend(loc="outside right upper", markerscale=2)
 
 

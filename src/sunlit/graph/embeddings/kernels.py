@@ -10,6 +10,9 @@ An entity, a relation or a query is an array of a few parts, each d numbers long
 - `trace`: carries the query's gradient back to the anchor and the relation.
 """
 
+# numba's decorators and numpy's scalar arithmetic have no types.
+# mypy: disable-error-code="untyped-decorator, no-any-return"
+
 from functools import wraps
 from typing import Any, NamedTuple
 

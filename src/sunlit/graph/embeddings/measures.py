@@ -30,7 +30,8 @@ def measure(
     random = np.random.default_rng(seed)
     answers = Answers(both_ways(np.concatenate([known, asked]), relations))
     queries = both_ways(asked, relations)
-    full, sampled = [], []
+    full: list[float] = []
+    sampled = []
     for batch in np.split(queries, range(_BATCH, len(queries), _BATCH)):
         scores = model.scores(batch)
         truths = scores[np.arange(len(batch)), batch[:, 2]]

@@ -88,7 +88,7 @@ class QueryEncoder(nn.Module, ABC):
 
     def _loss(self, batch: Tensor, correction: Tensor) -> Tensor:
         rivals = torch.randperm(len(self.entities), device=device())[:_RIVALS]
-        candidates, places = torch.cat([batch[:, 2], rivals]).unique(return_inverse=True)
+        candidates, places = torch.unique(torch.cat([batch[:, 2], rivals]), return_inverse=True)
         table = self._table()
         queries = self._encode(table.index_select(0, batch[:, 0]), batch[:, 1])
         bias = (self.bias - correction).index_select(0, candidates)
@@ -123,7 +123,7 @@ class TuckER(QueryEncoder):
         self.after = nn.Sequential(nn.BatchNorm1d(self.size), nn.Dropout(0.4))
 
     def _encode(self, anchors: Tensor, relations: Tensor) -> Tensor:
-        distinct, places = relations.unique(return_inverse=True)
+        distinct, places = torch.unique(relations, return_inverse=True)
         matrices = (self.relations.index_select(0, distinct) @ self.core).index_select(0, places)
         mapped = self.before(anchors)[:, None] @ matrices.view(-1, self.size, self.size)
         encoded: Tensor = self.after(mapped[:, 0])
@@ -179,7 +179,7 @@ class SACN(QueryEncoder):
     batch = 2048
 
     def _build(self) -> None:
-        self.edges = nn.Buffer(torch.empty(0, 3, dtype=torch.long), persistent=False)
+        self.edges: Tensor = nn.Buffer(torch.empty(0, 3, dtype=torch.long), persistent=False)
         self.strengths = nn.Parameter(torch.full((2, len(self.relations) // 2), 0.05))
         self.hops = nn.ModuleList(
             nn.Sequential(
