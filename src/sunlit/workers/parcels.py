@@ -29,7 +29,7 @@ class Parcel:
             return _OUTBOX if part == into else places.setdefault(part, len(places))
 
         packer = pickle.Pickler(packed := BytesIO(), pickle.HIGHEST_PROTOCOL)
-        packer.persistent_id = place  # type: ignore[assignment]
+        packer.persistent_id = place  # type: ignore[method-assign]
         packer.dump(value)
         self._packed = packed.getvalue()
         self._files = [(path.name, path.read_bytes()) for path in places]
@@ -40,7 +40,7 @@ class Parcel:
     def open(self, outbox: Path) -> Any:
         """The value, in which `outbox` stands for the folder `into`, and copies for the files."""
         unpacker = pickle.Unpickler(BytesIO(self._packed))
-        unpacker.persistent_load = [*self._copies, outbox].__getitem__  # type: ignore[assignment]
+        unpacker.persistent_load = [*self._copies, outbox].__getitem__  # type: ignore[method-assign]
         return unpacker.load()
 
     @cached_property
