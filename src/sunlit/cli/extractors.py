@@ -82,7 +82,7 @@ def train_hrl(
     out: Out,
     hold_out: HoldOut = None,
     width: Annotated[int, typer.Option(min=4, max=1024, help="The paper's is 300.")] = 96,
-    epochs: Annotated[int, typer.Option(min=1, help="Of supervised pretraining.")] = 15,
+    epochs: Annotated[int, typer.Option(min=1, help="Of supervised pretraining.")] = 10,
     reinforce: Annotated[int, typer.Option(min=0, help="Epochs of REINFORCE.")] = 2,
     seed: Seed = 0,
     json: Json = False,

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from sunlit.cli.app import CaseArgument, Json, command, opened
+from sunlit.cli.app import CaseArgument, ClusterOption, Json, command, opened
 from sunlit.cli.output import SCREENFUL, next_step, out, print_json, say, shorten, table
 from sunlit.records import PartKind
-from sunlit.wording import count, some
+from sunlit.wording import count, percent, some
 
 if TYPE_CHECKING:
     from sunlit.workspace.showing import ShownRecord
@@ -25,10 +25,11 @@ def show(
     case: CaseArgument,
     refs: Refs = None,
     all: Annotated[bool, typer.Option("--all", help="Every record under review.")] = False,
+    cluster: ClusterOption = None,
     json: Json = False,
 ) -> None:
     """Show records with all that is known of them."""
-    with opened(case) as workspace:
+    with opened(case, cluster=cluster) as workspace:
         result = workspace.show(refs or [], all=all)
     if json:
         return print_json(result)
@@ -134,8 +135,13 @@ def _facts(record: "ShownRecord") -> Iterator[tuple[str, str]]:
     else:
         yield "Status", "undecided"
     if record.sensitivity is not None:
-        yield "Sensitive", f"{record.sensitivity:.0%}" + (", flagged" if record.flagged else "")
+        yield "Sensitive", percent(record.sensitivity) + (", flagged" if record.flagged else "")
+    why = record.reasons
     facts = {
+        "Likely code": why.code if record.flagged else None,
+        "For words": ", ".join(why.terms),
+        "For passage": "".join(shorten(record.text[a:b], 160) for a, b in why.passages[:1]),
+        "For facts": "; ".join(" ".join(each).replace("_", " ") for each in why.triples),
         "Not read": record.unreadable,
         "Partly read": " ".join(record.gaps),
         "Warning": " ".join(record.warnings),

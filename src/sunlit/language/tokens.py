@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, count
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from sunlit.records import Span
 
 Indices = NDArray[np.intp]
+Marks = NDArray[np.bool_]
 
 BREAK = "\n"
 """The token for the end of a paragraph, or of a line that its writer meant to end."""
@@ -21,8 +23,9 @@ _WORD = rf"[^\W_]++(?:(?:[\u0300-\u036f{_INVISIBLE}]|['’](?![sS]\b)(?=[^\W\d_]
 _TOKEN = re.compile(rf"({_WORD}|\n[\s>]*+|\S)")
 _PLAIN = str.maketrans("‘’“”–—123456789", "''\"\"--000000000")
 _UNSEEN = re.compile(f"[{_INVISIBLE}]")
-# A line at least this long was wrapped by a program or a margin.
-_FULL_LINE = 50
+# A line of such a length was wrapped by a program or a margin, unless a header follows.
+_WRAPPED = range(50, 140)
+_LINE_END = re.compile(r"\n[\s>]*+(?=([A-Z][\w-]{0,30}:|cc:)?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,7 @@ class Tokens:
     def span(self, first: int, stop: int) -> Span:
         return Span(self.starts.item(first), self.ends.item(stop - 1))
 
-    def among(self, wanted: frozenset[str]) -> NDArray[np.bool_]:
+    def among(self, wanted: frozenset[str]) -> Marks:
         """Which tokens are one of the `wanted` plain forms."""
         found = np.fromiter(map(wanted.__contains__, self.forms), np.bool_, len(self.forms))
         return found[self.words]
@@ -56,6 +59,16 @@ class Tokens:
         """The tokens that have a character in `text[start:end]`."""
         return slice(
             int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end))
+        )
+
+    def marked(self, spans: Sequence[Span], margin: int = 0) -> Marks:
+        """Which tokens are in one of the spans, or within `margin` tokens of one."""
+        if not spans:
+            return np.zeros(len(self), np.bool_)
+        starts, ends = np.array(spans, np.intp).T
+        firsts, stops = self.ends.searchsorted(starts, "right"), self.starts.searchsorted(ends)
+        return covering(
+            np.maximum(firsts - margin, 0), np.minimum(stops + margin, len(self)), len(self)
         )
 
 
@@ -67,10 +80,12 @@ def tokenize(text: str) -> Tokens:
     if BREAK in text:
         kept = np.ones(len(words), np.bool_)
         line = 0
-        breaks = starts.searchsorted([match.start() for match in re.finditer(r"\n[\s>]*", text)])
-        for position, start in zip(breaks.tolist(), starts[breaks].tolist(), strict=True):
-            gap, words[position] = words[position], BREAK
-            kept[position] = start - line < _FULL_LINE or gap.count(BREAK) > 1
+        gaps = list(_LINE_END.finditer(text))
+        breaks = starts.searchsorted([match.start() for match in gaps]).tolist()
+        for position, match in zip(breaks, gaps, strict=True):
+            gap, start, words[position] = match[0], match.start(), BREAK
+            if start - line in _WRAPPED and not match[1] and gap.count(BREAK) == 1:
+                kept[position] = False
             line = start + gap.rindex(BREAK)
         starts, ends, words = starts[kept], ends[kept], list(compress(words, kept.tolist()))
     places = dict(zip(dict.fromkeys(words), count()))
@@ -86,9 +101,7 @@ def plain(word: str) -> str:
     return word.lower().translate(_PLAIN)
 
 
-def runs(
-    inside: NDArray[np.bool_], opens: NDArray[np.bool_] | None = None
-) -> tuple[Indices, Indices]:
+def runs(inside: Marks, opens: Marks | None = None) -> tuple[Indices, Indices]:
     """The first token of each run and the one after its last. `opens` starts a run afresh."""
     joined = inside[1:] & inside[:-1]
     if opens is not None:
@@ -99,7 +112,7 @@ def runs(
     return np.flatnonzero(first), np.flatnonzero(last) + 1
 
 
-def covering(firsts: Indices, stops: Indices, length: int) -> NDArray[np.bool_]:
+def covering(firsts: Indices, stops: Indices, length: int) -> Marks:
     """The reverse of `runs`."""
     depth = np.bincount(firsts, minlength=length + 1) - np.bincount(stops, minlength=length + 1)
     return np.asarray(depth.cumsum()[:-1] > 0)

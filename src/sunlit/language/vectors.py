@@ -69,7 +69,8 @@ def _unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
 @cache
 def _tokenizer() -> Model:
     path = _inside_wheel("tokenizers/l2_supercat_tokenizer_config.json")
-    return Tokenizer.from_file(str(path)).model
+    model: Model = Tokenizer.from_file(str(path)).model
+    return model
 
 
 def _inside_wheel(name: str) -> Path:

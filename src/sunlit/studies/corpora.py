@@ -12,7 +12,7 @@ from sunlit.formats.text import decode
 from sunlit.language.names import Mention
 from sunlit.language.names.examples import Example
 from sunlit.language.relations.facts import Fact, Passage
-from sunlit.language.relations.schema import ARGUMENTS, PRONOUNS, WIKIDATA
+from sunlit.language.relations.schema import ARGUMENTS, PRONOUNS, UNLABELLED, WIKIDATA
 from sunlit.records import Span
 
 T = TypeVar("T")
@@ -31,15 +31,18 @@ _TYPES = {
 }
 # DocRED labels whole articles, so what it says of one sentence is less sure.
 _PROJECTED = 0.3
+# What someone is said to be: `is a Greek journalist and singer`, `worked as a lawyer`.
 _CALLING = re.compile(
-    r"\b(?:is|was) an? ((?:(?!(?:who|which|that|from|in|of|for|at|with|on|by|best|known)\b)"
-    r"[\w-]+,? ?)+)"
+    r"\b(?:is|was|as|became) (?:an?|the) ((?:(?!(?:who|which|that|from|in|of|for|at|with|on|by|to"
+    r"|as|was|is|an?|the|his|her|best|known|born|member|founder|first|son|daughter|result"
+    r"|(?!retired)\w+ed|(?:play|work|liv|speciali[sz]|serv)ing)\b)[\w-]+,? ?){1,12})"
 )
+_JOINING = re.compile(r"(?:\W|\band\b)+\Z")
 
 
 def read_passages(path: Path) -> list[Passage]:
     """Sentences with their facts, from KnowledgeNet's layout or DocRED's."""
-    passages = _read(
+    passages = read_objects(
         path, lambda each: _Article.of(each).passages() if "sents" in each else [_passage(each)]
     )
     relations = frozenset(fact.relation for passage in passages for fact in passage.facts)
@@ -57,10 +60,11 @@ def read_examples(path: Path, hold_out: str | None = None) -> list[Example]:
         passage = _passage(each)
         return [] if passage.fold == hold_out else [_arguments(passage)]
 
-    return _read(path, examples)
+    return read_objects(path, examples)
 
 
-def _read(path: Path, convert: Callable[[Object], list[T]]) -> list[T]:
+def read_objects(path: Path, convert: Callable[[Object], list[T]]) -> list[T]:
+    """What `convert` makes of each object in JSON Lines or a JSON list. Errors name the place."""
     found: list[T] = []
     for place, each in _objects(path):
         try:
@@ -179,13 +183,15 @@ class _Article:
         return first if first and first[0].type == "person" and first[0].start < 12 else []
 
     def example(self) -> Example:
-        """In a biography, every name and date is taken to identify, and so is its calling."""
+        """In a biography, every name, date and number is taken to identify, as are callings."""
         mentions = [mention for entity in self.entities for mention in entity]
         if not self.subject:
             return Example(self.text, mentions)
-        identifying = [Span(*each[:2]) for each in mentions if each.type != "number"]
-        if calling := _CALLING.search(self.text, *self.sentences[0]):
-            identifying.append(Span(*calling.span(1)))
+        identifying = [Span(*each[:2]) for each in mentions]
+        for calling in _CALLING.finditer(self.text):
+            if calling.start() < self.sentences[0].end or calling[0].startswith(("as a", "became")):
+                start = calling.start(1)
+                identifying.append(Span(start, start + len(_JOINING.sub("", calling[1]))))
         return Example(self.text, mentions, identifying)
 
     def passages(self) -> list[Passage]:
@@ -215,5 +221,10 @@ class _Article:
             unsure -= {fact.relation for fact in stated}
             annotated = frozenset(relation for relation, _ in WIKIDATA.values()) - unsure
             text, facts = self.text[start:end], tuple(sorted(stated))
+            annotated |= {
+                name
+                for name, stems in UNLABELLED.items()
+                if not re.search(rf"\b(?:{stems})", text, re.IGNORECASE)
+            }
             passages.append(Passage(text, facts, annotated, self.title, weight=_PROJECTED))
         return passages

@@ -5,7 +5,7 @@ from typing import Any
 
 from sunlit.language.answerers.corpus import Paragraph, Spot
 from sunlit.language.answerers.examples import Example
-from sunlit.studies.corpora import _read as read_objects
+from sunlit.studies.corpora import read_objects
 
 
 def read_questions(path: Path) -> list[Example]:

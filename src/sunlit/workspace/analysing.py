@@ -16,7 +16,7 @@ from sunlit.language.relations import statements
 from sunlit.language.relations.extractors import EXTRACTORS, load, loaded, shipped
 from sunlit.records import Entry, Record, Span, Statement, Suggestion
 from sunlit.sensitivity import suggestions
-from sunlit.workers import batched, spread
+from sunlit.workers import batched
 from sunlit.workspace.analysis_tables import extractor_choices, findings
 from sunlit.workspace.case import Case, PathLike, Role
 from sunlit.workspace.lookup import among
@@ -46,14 +46,14 @@ def analyses(case: Case, entries: Sequence[Entry], *, keep: bool = True) -> list
     records = {entry.version: entry.record for entry in entries}
     with case.reading() as connection:
         model = _chosen(case, connection)[1]
-        models = f"{_fingerprint()} {model.name}"
-        query = select(findings).where(findings.c.models == models)
+        stamp = _stamp(model)
+        query = select(findings).where(findings.c.models == stamp)
         found = {
             row.version: _restored(row.statements, row.suggestions)
             for row in among(connection, query, findings.c.version, records)
         }
     missing = [version for version in records if version not in found]
-    made = spread(partial(_analyse, model), (records[version] for version in missing))
+    made = case.spread(partial(_analyse, model), map(records.__getitem__, missing), _weight)
     tracked = case.track(made, "Finding names and relations", len(missing)) if missing else ()
     for batch in batched(zip(missing, tracked, strict=True), _BATCH):
         found |= {version: _restored(*rows) for version, rows in batch}
@@ -61,11 +61,17 @@ def analyses(case: Case, entries: Sequence[Entry], *, keep: bool = True) -> list
             with case.writing() as connection:
                 connection.execute(delete(findings).where(findings.c.version.in_(dict(batch))))
                 rows = [
-                    {"version": version, "models": models, "statements": a, "suggestions": b}
+                    {"version": version, "models": stamp, "statements": a, "suggestions": b}
                     for version, (a, b) in batch
                 ]
                 connection.execute(insert(findings), rows)
     return [found[entry.version] for entry in entries]
+
+
+def models(case: Case) -> str:
+    """Changes whenever `analyses` might give something else for the same record."""
+    with case.reading() as connection:
+        return _stamp(_chosen(case, connection)[1])
 
 
 def extractor(case: Case, model: PathLike | None = None) -> ExtractorInUse:
@@ -96,6 +102,14 @@ def _chosen(case: Case, connection: Connection) -> tuple[str, Path]:
             raise Damaged("The stored extractor is damaged. Choose it again: `sunlit extractor`.")
         write_whole(path, data)
     return row.name, path
+
+
+def _stamp(model: Path) -> str:
+    return f"{_fingerprint()} {model.name}"
+
+
+def _weight(record: Record) -> int:
+    return len(record.text)
 
 
 @cache

@@ -10,7 +10,6 @@ from sqlalchemy import Connection, func, select
 
 from sunlit.records import Entry, Record, Span, Suggestion, merged
 from sunlit.sensitivity.suggestions.lessons import Lesson
-from sunlit.workers import spread
 from sunlit.workspace.analysis_tables import dismissals
 from sunlit.workspace.case import Case
 from sunlit.workspace.labelling import judgements
@@ -48,7 +47,7 @@ def revised(
     if not (path := case.derived / _FILE).is_file():
         return suggested
     pairs = zip((entry.record for entry in entries), suggested, strict=True)
-    return spread(partial(_revise, path, path.stat().st_mtime_ns), pairs)
+    return case.spread(partial(_revise, path, path.stat().st_mtime_ns), pairs)
 
 
 def dismissed_spans(connection: Connection, versions: Iterable[str]) -> dict[str, set[Span]]:

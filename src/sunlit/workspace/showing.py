@@ -7,7 +7,9 @@ from datetime import datetime
 
 from sunlit.errors import BadInput
 from sunlit.records import Decision, Deletion, Page, Part, Statement, Suggestion
+from sunlit.sensitivity.reasons import Reasons
 from sunlit.workspace.analysing import analyses
+from sunlit.workspace.assessing import reasons_for
 from sunlit.workspace.case import Case, listed
 from sunlit.workspace.lookup import FLAGGED, UNDER_REVIEW, among, catalogue, entries, entries_named
 from sunlit.workspace.suggesting import suggestions_for
@@ -36,6 +38,7 @@ class ShownRecord:
     duplicates: tuple[str, ...]
     sensitivity: float | None
     flagged: bool
+    reasons: Reasons
     redactions: tuple[Deletion, ...]
     decision: Decision | None
     suggestions: tuple[Suggestion, ...]
@@ -76,6 +79,7 @@ def show(case: Case, *refs: str | Iterable[str], all: bool = False) -> Shown:
     # Showing a few records writes nothing, and so never waits for someone else's long job.
     analysed = analyses(case, found, keep=all)
     suggested = suggestions_for(case, found, analysed)
+    reasons = reasons_for(case, found, analysed)
     return Shown(
         tuple(
             ShownRecord(
@@ -98,11 +102,14 @@ def show(case: Case, *refs: str | Iterable[str], all: bool = False) -> Shown:
                 duplicates=tuple(ref for ref in copies[entry.version] if ref != entry.ref),
                 sensitivity=rows[entry.number].sensitivity,
                 flagged=bool(rows[entry.number].flagged),
+                reasons=why,
                 redactions=entry.deletions,
                 decision=entry.decision,
                 suggestions=tuple(suggestions),
                 triples=analysis.statements,
             )
-            for entry, analysis, suggestions in zip(found, analysed, suggested, strict=True)
+            for entry, analysis, suggestions, why in zip(
+                found, analysed, suggested, reasons, strict=True
+            )
         )
     )

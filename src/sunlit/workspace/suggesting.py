@@ -1,7 +1,7 @@
 """The suggestions that a reviewer sees, and accepting or dismissing them."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -33,9 +33,15 @@ class Dismissed:
 
 
 def suggestions_for(
-    case: Case, found: Sequence[Entry], analysed: Sequence[Analysis] | None = None
+    case: Case,
+    found: Sequence[Entry],
+    analysed: Sequence[Analysis] | None = None,
+    kinds: Collection[str] = KINDS,
 ) -> list[list[Suggestion]]:
-    """For each entry, in order, all that is neither redacted yet nor dismissed."""
+    """For each entry, in order, all that is neither redacted yet nor dismissed.
+
+    A telephone number that is listed as `redacted_elsewhere` is still of the kind `phone`.
+    """
     learned = revised(case, found, [each.suggestions for each in analysed or analyses(case, found)])
     with case.reading() as connection:
         lists = watch_list(connection)
@@ -53,8 +59,14 @@ def suggestions_for(
             for s in (*wanted, *recurring.find(text))
             if not gone or _untitled(_left(text, s, gone))
         ]
-        whole = [each for each in open_ if each.kind == "passage"]
-        listed_ = whole + united(each for each in open_ if each.kind != "passage")
+        phrases = [each for each in open_ if each.kind != "passage"]
+        starts = sorted(each.start for each in phrases if each.kind in kinds)
+        listed_ = [each for each in open_ if each.kind == "passage" and each.kind in kinds]
+        listed_ += (
+            each
+            for each in united(phrases)
+            if bisect_left(starts, each.start) < bisect_left(starts, each.end)
+        )
         kept = (each for each in listed_ if (each.start, each.end) not in dismissed[entry.version])
         result.append(sorted(kept, key=lambda each: each.start))
     return result
@@ -100,7 +112,8 @@ def redact_suggested(
         raise BadInput(
             "Name the records to redact, or redact all that are undecided, but not both."
         )
-    labels = {choose(KINDS, kind, "kind") for each in listed(kinds) for kind in each.split(",")}
+    names = {kind: kind for kind in KINDS}
+    wanted = {choose(names, kind, "kind") for each in listed(kinds) for kind in each.split(",")}
     with case.reading() as connection:
         found = (
             list(entries(connection, UNDER_REVIEW, UNDECIDED))
@@ -109,9 +122,8 @@ def redact_suggested(
         )
     places = [
         Place(entry.ref, each.start, each.end)
-        for entry, suggested in zip(found, suggestions_for(case, found), strict=True)
+        for entry, suggested in zip(found, suggestions_for(case, found, kinds=wanted), strict=True)
         for each in suggested
-        if KINDS[each.kind] in labels
     ]
     if not places:
         raise BadInput("There is no suggestion of that kind there. `sunlit show` lists them.")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sunlit import weights
 from sunlit.language.names import TYPES
 from sunlit.language.names.spelling import COMMON_START, NAME_REST, NAME_START, TRAIT, spellings
-from sunlit.language.tokens import Tokens
+from sunlit.language.tokens import Marks, Tokens, means
 from sunlit.language.vectors import directions
 
 KIND = "names 1"
@@ -33,7 +33,7 @@ class Reading(NamedTuple):
     states: Floats
     classes: Floats
     """The probability of each of `TYPES`, and then of `OUTSIDE`."""
-    opens: NDArray[np.bool_]
+    opens: Marks
     """Whether it would be the first of its mention."""
     identifying: Floats
     """The probability that it helps to identify the person whom the text is about."""
@@ -66,9 +66,10 @@ class Network:
     def load(cls, path: Path) -> "Network":
         return cls(weights.load(path, KIND)[1])
 
-    def read(self, tokens: Tokens) -> Reading:
+    def read(self, tokens: Tokens, chosen: Marks) -> Reading:
+        """Of the `chosen` tokens, read as if the others were not there."""
         rows = spellings(tokens.vocabulary) + self._offsets
-        states = self._table.take(rows.T, axis=0).sum(axis=0).take(tokens.words, axis=0)
+        states = self._table.take(rows.T, axis=0).sum(axis=0).take(tokens.words[chosen], axis=0)
         for number, step in enumerate(DILATIONS):
             before, at, after = self._layers[number]
             change = states @ at
@@ -86,9 +87,8 @@ class Network:
         stretches = max(1, round(len(states) / STRETCH))
         edges = np.arange(stretches + 1) * len(states) // stretches
         if len(states):
-            sizes = np.diff(edges)
-            summaries = np.add.reduceat(states, edges[:-1]) / sizes[:, None].astype(np.float32)
-            hidden += self._linear("summary", summaries).repeat(sizes, axis=0)
+            summaries = means(states, edges[:-1], edges[1:])
+            hidden += self._linear("summary", summaries).repeat(np.diff(edges), axis=0)
         odds = self._linear("identifying", np.maximum(hidden, 0, out=hidden))[:, 0]
         return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
 

@@ -13,6 +13,7 @@ _OFFICES = words(
 )
 TITLES = MASCULINE.union(FEMININE, _OFFICES)
 _SUFFIXES = frozenset(words("jr sr esq qc kc mp phd obe mbe cbe"))
+_NUMERALS = {"II", "III", "IV", "VI", "VII", "VIII", "IX"}
 _PART = re.compile(r"[^\W\d_]+(?:['’\u0300-\u036f-]+[^\W\d_]*)*")
 
 
@@ -31,9 +32,8 @@ class Name(NamedTuple):
         while len(parts) > 1 and parts[0].lower() in TITLES:
             title = title or parts[0].lower()
             del parts[0]
-        return cls(
-            tuple(w.title() if w.isupper() or written.islower() else w for w in parts), title
-        )
+        recased = ((w.isupper() and w not in _NUMERALS) or written.islower() for w in parts)
+        return cls(tuple(w.title() if r else w for w, r in zip(parts, recased, strict=True)), title)
 
     def __str__(self) -> str:
         return " ".join(f"{part}." if len(part) == 1 else part for part in self.parts)

@@ -3,9 +3,19 @@
 from dataclasses import dataclass
 from functools import cache
 
-from sunlit.language.names import TYPES, Mention
-from sunlit.language.names.network import OUTSIDE, SHIPPED, Floats, Network
-from sunlit.language.tokens import BREAK, Indices, Tokens, means, runs, tokenize
+import numpy as np
+
+from sunlit.language.names import PERSON, TYPES, Mention
+from sunlit.language.names.network import OUTSIDE, SHIPPED, WIDTH, Floats, Network
+from sunlit.language.names.routing import routing
+from sunlit.language.tokens import BREAK, Indices, Marks, Tokens, means, runs, tokenize
+
+_BREAKS = frozenset([BREAK])
+_OUTER_MARKS = frozenset("()[]<>,;:\"'-/@")
+# How much a word's other occurrences in the record count towards its type, beside this one.
+_CONSISTENCY = 1.0
+_VERY_LIKELY = 0.85
+_NEAR = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +23,8 @@ class Tagged:
     """A text, read once for both its relations and its suggestions."""
 
     tokens: Tokens
+    written: Marks
+    """False for the tokens that a mail system wrote, which the network never sees."""
     states: Floats
     """A vector for each token in its context."""
     identifying: Floats
@@ -23,6 +35,8 @@ class Tagged:
     """The token after each mention's last."""
     types: Indices
     """Each mention's position in `TYPES`."""
+    chances: Floats
+    """Mentions × types: the probability of each."""
 
     def mentions(self) -> list[Mention]:
         starts, ends = self.tokens.starts[self.firsts], self.tokens.ends[self.stops - 1]
@@ -30,13 +44,63 @@ class Tagged:
         return list(map(Mention, starts.tolist(), ends.tolist(), types))
 
 
-def tag(text: str, network: Network | None = None) -> Tagged:
+def tag(text: str) -> Tagged:
     tokens = tokenize(text)
-    reading = (network or _shipped()).read(tokens)
-    inside = (reading.classes[:, OUTSIDE] < 0.5) & ~tokens.among(frozenset([BREAK]))
-    firsts, stops = runs(inside, reading.opens)
-    types = means(reading.classes[:, :OUTSIDE], firsts, stops).argmax(axis=1)
-    return Tagged(tokens, reading.states, reading.identifying, firsts, stops, types)
+    machinery, owners = routing(text)
+    written = ~tokens.marked(machinery)
+    reading = _shipped().read(tokens, written)
+    states, classes = np.zeros((len(tokens), WIDTH), np.float32), _nothing(len(tokens))
+    opens, identifying = np.zeros(len(tokens), np.bool_), np.zeros(len(tokens), np.float32)
+    states[written], classes[written], opens[written], identifying[written] = reading
+    for owner in owners:
+        name = tokens.within(*owner)
+        classes[name], opens[name] = np.eye(OUTSIDE + 1)[PERSON], False
+        opens[name.start] = True
+
+    inside = (classes[:, OUTSIDE] < 0.5) & ~tokens.among(_BREAKS)
+    marks = tokens.among(_OUTER_MARKS)
+    for edge in np.subtract(runs(inside, opens), [[0], [1]]):
+        inside[edge[marks[edge]]] = False
+    firsts, stops = runs(inside, opens)
+    chances = _agreed(tokens, firsts, stops, means(classes[:, :OUTSIDE], firsts, stops))
+    _doubt_odd_people(tokens, written, firsts, stops, chances)
+    return Tagged(tokens, written, states, identifying, firsts, stops, chances.argmax(1), chances)
+
+
+def _nothing(length: int) -> Floats:
+    classes = np.zeros((length, OUTSIDE + 1), np.float32)
+    classes[:, OUTSIDE] = 1
+    return classes
+
+
+def _agreed(tokens: Tokens, firsts: Indices, stops: Indices, chances: Floats) -> Floats:
+    """A lone word takes after the mentions that begin or end with it, itself among them."""
+    opening, closing = tokens.words[firsts], tokens.words[stops - 1]
+    lone = stops - firsts == 1
+    ends, votes = np.append(opening, closing[~lone]), np.vstack([chances, chances[~lone]])
+    totals = np.zeros((len(tokens.vocabulary), OUTSIDE), np.float32)
+    np.add.at(totals, ends, votes)
+    usual = totals[opening[lone]] / np.bincount(ends)[opening[lone], None]
+    chances[lone] = (chances[lone] + _CONSISTENCY * usual) / (1 + _CONSISTENCY)
+    return chances
+
+
+def _doubt_odd_people(
+    tokens: Tokens, written: Marks, firsts: Indices, stops: Indices, chances: Floats
+) -> None:
+    """A lone word that is not written as a name must be very likely to be taken for one."""
+    lone = (stops - firsts == 1) & (chances.argmax(1) == PERSON)
+    common = set(map(tokens.vocabulary.__getitem__, tokens.words[written].tolist()))
+    for mention in np.flatnonzero(lone).tolist():
+        word, start = tokens[firsts[mention]], tokens.starts[firsts[mention]]
+        near = tokens.text[max(0, start - _NEAR) : start + len(word) + _NEAR]
+        odd = (
+            not word[0].isupper()
+            or (word.isupper() and not near.isupper())
+            or word.lower() in common
+        )
+        if not word[0].isalpha() or (odd and chances[mention, PERSON] < _VERY_LIKELY):
+            chances[mention, PERSON] = 0
 
 
 @cache

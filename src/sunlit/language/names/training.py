@@ -11,7 +11,8 @@ from torch.nn import functional
 
 from sunlit.errors import BadInput
 from sunlit.language import vectors
-from sunlit.language.names.examples import UNKNOWN, Disguises, Example, Labelled, labelled
+from sunlit.language.names.disguises import Disguises
+from sunlit.language.names.examples import UNKNOWN, Example, Labelled, labelled
 from sunlit.language.names.network import DILATIONS, OUTSIDE, PIECE_COLUMNS, STRETCH, WIDTH
 from sunlit.language.names.spelling import TRAIT, TRAITS, spellings
 from sunlit.language.tokens import BREAK

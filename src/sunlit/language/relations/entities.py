@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ _WRAP = re.compile(r"\s*\n[\s>]*|\s+")
 _MEMORY = 60
 # A given name that leans less than this towards `she` or `he` may be either's.
 _LEANING = 0.06
+_SURE = 0.5
 
 
 class Entity(NamedTuple):
@@ -45,16 +46,20 @@ class Entities:
         self._text = tagged.tokens.text
         self._sentences = [sentence.start for sentence in sentences]
         edges = [edge for sentence in sentences for edge in sentence]
-        self._mentions = [m for m in tagged.mentions() if bisect_right(edges, m.start) % 2]
+        found = tagged.mentions()
+        self._mentions = [m for m in found if bisect_right(edges, m.start) % 2]
+        self._doubtful = set(compress(found, tagged.chances.max(axis=1) < _SURE))
         self._starts = [mention.start for mention in self._mentions]
         self._known, self._own = known, own
 
     def at(self, span: Span) -> Entity | None:
-        """Nothing, for a pronoun whose owner is not clear."""
+        """Nothing, for a pronoun whose owner is not clear, or a name whose type is not."""
         word = plain(self._text[span.start : span.end])
         before = bisect_left(self._starts, span.end)
         if before and (mention := self._mentions[before - 1]).end > span.start:
-            return self._named(Mention(*span, mention.type))
+            unnamed = mention.type != "date" and self._text[span.start : span.end].islower()
+            doubted = unnamed or mention in self._doubtful
+            return None if doubted else self._named(Mention(*span, mention.type))
         match PRONOUNS.get(word):
             case None:
                 return self._named(Mention(*span, "other"))
@@ -76,9 +81,12 @@ class Entities:
     def _salient(self, before: int, type: str, reach: int = 40) -> Iterator[Mention]:
         """Earlier mentions within `reach` sentences: subjects, latest first, and then the rest."""
         recent = self._mentions[max(0, before - _MEMORY) : before]
-        subjects, others = [], []
+        subjects: list[Mention] = []
+        others: list[Mention] = []
         for mention in reversed(recent):
             number = bisect_right(self._sentences, mention.start) - 1
+            if mention in self._doubtful:
+                continue
             if mention.type == type and self._sentence_of(recent[-1]) - number < reach:
                 lead = self._text[self._sentences[number] : mention.start]
                 (subjects if _introductory(lead) else others).append(mention)

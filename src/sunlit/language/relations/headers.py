@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from sunlit.language.names.people import Name
@@ -42,6 +43,7 @@ def routes(record: Record) -> list[Statement]:
     ]
 
 
+@lru_cache(maxsize=2**14)
 def _name(displayed: str, address: str) -> str:
     """The name shown, or the one that the address spells, or else the address."""
     if "undisclosed" in displayed.lower():

@@ -15,11 +15,12 @@ from sunlit.language.relations.pairs import BITS, ROLES, Pairs
 from sunlit.records import Span
 from sunlit.weights import Arrays
 
-# The log-odds from which a fact is stated: the best F1 on a fold held out of training.
-_THRESHOLD = -0.7
+# The log-odds from which a fact is stated. On a fold held out of training, -1 has a slightly
+# better F1, but a false triple costs a reviewer more than a missing one.
+_THRESHOLD = -0.5
 _NEGLIGIBLE = 0.02
 # A pair of roles that has less of a relation's examples than this is the tagger's mistake.
-_RAREST = 0.003
+_RAREST = 0.01
 _PAIRS_AT_ONCE = 20_000
 
 
@@ -36,7 +37,7 @@ class LinearExtractor:
     def facts(self, tagged: Tagged, sentences: Sequence[Span]) -> list[Fact]:
         pairs = Pairs(tagged, sentences)
         signatures = pairs.signatures
-        possible = np.flatnonzero(np.isfinite(self.biases).any(axis=1)[signatures])
+        possible = np.flatnonzero(np.isfinite(self.biases.max(axis=1)[signatures]))
         found = []
         for first in range(0, len(possible), _PAIRS_AT_ONCE):
             chosen = possible[first : first + _PAIRS_AT_ONCE]
@@ -55,7 +56,7 @@ class LinearExtractor:
         for done, passage in enumerate(passages):
             progress("Reading passages", done, len(passages))
             pairs = Pairs(tag(passage.text), [Span(0, len(passage.text))])
-            features = pairs.features(np.arange(len(pairs)))
+            features = pairs.features(np.arange(len(pairs))).tocsr()
             trust = np.full(len(pairs), passage.weight)
             described.append(
                 (features, _labels(pairs, passage, relations), pairs.signatures, trust)
@@ -82,7 +83,7 @@ class LinearExtractor:
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         outputs, features = np.nonzero(self.weights.T)
-        arrays = {
+        arrays: Arrays = {
             # Differences compress far better than the places themselves.
             "steps": np.diff(outputs * len(self.weights) + features, prepend=0).astype(np.uint32),
             "weights": self.weights[features, outputs].astype(np.float16),

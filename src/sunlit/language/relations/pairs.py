@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array
 
 from sunlit.language.folding import words
 from sunlit.language.names import TYPES
@@ -71,7 +71,7 @@ class Pairs:
     @property
     def signatures(self) -> Indices:
         """The roles of both ends, as one number."""
-        return self.roles[self.left] * len(ROLES) + self.roles[self.right]
+        return np.asarray(self.roles[self.left] * len(ROLES) + self.roles[self.right])
 
     def span(self, unit: int) -> Span:
         return Span(int(self.starts[unit]), int(self.ends[unit]))
@@ -81,7 +81,7 @@ class Pairs:
         first, second = ((self.starts < end) & (self.ends > start) for start, end in (left, right))
         return np.asarray(first[self.left] & second[self.right])
 
-    def features(self, chosen: Indices) -> csr_array:
+    def features(self, chosen: Indices) -> coo_array:
         """One row for each chosen pair."""
         a, b = self.left[chosen], self.right[chosen]
         opening, closing = self._bounds[self.sentences[a]].T
@@ -89,7 +89,7 @@ class Pairs:
         both = _joined(roles[a], roles[b])
 
         def word(at: Indices) -> Hashes:
-            return units.take(at, mode="clip") * ((at >= opening) & (at < closing))
+            return np.where((at >= opening) & (at < closing), units.take(at, mode="clip"), 0)
 
         # The last word with a meaning of its own: `born` for every place in `born in X, Y and Z`.
         cues = np.maximum.accumulate(np.arange(len(units)) * self._telling)
@@ -156,7 +156,7 @@ class Pairs:
             values.append((weight * (4 / sizes.clip(4)) ** 0.5)[owners])
         hashed = (np.concatenate(columns) >> np.uint64(64 - BITS)).astype(np.int32)
         cells = np.concatenate(rows).astype(np.int32), hashed
-        return csr_array((np.concatenate(values), cells), shape=(len(a), 2**BITS), dtype=np.float32)
+        return coo_array((np.concatenate(values, dtype=np.float32), cells), (len(a), 2**BITS))
 
 
 @lru_cache(maxsize=2**18)

@@ -24,6 +24,18 @@ ARGUMENTS = {
 }
 """The types of each relation's head and tail."""
 
+# The tagger may take a school for a place, and a people or a party's members for `other`.
+_ALSO = {"educated_at": _PLACE, "nationality": "othe", "political_affiliation": "othe"}
+
+
+def fits(relation: str, head: str, tail: str) -> bool:
+    """Whether ends of these types can have the relation. A team's own relations take any."""
+    if relation not in ARGUMENTS:
+        return True
+    wanted_head, wanted_tail = ARGUMENTS[relation]
+    return head == wanted_head and tail in (wanted_tail, _ALSO.get(relation))
+
+
 ROUTES = {"To": "wrote_to", "Cc": "copied_to"}
 """The relation from a message's sender to each person named in a header."""
 
@@ -49,14 +61,25 @@ WIKIDATA = {
 }
 """The relation that each of DocRED's properties means, and whether it runs the other way."""
 
+UNLABELLED = {
+    "ceo": "ceo|chief exec|president|chair|managing dir|head of|led by",
+    "employee_or_member_of": "member|join|work|serv|employ|staff|play|sign|elect|appoint",
+    "place_of_residence": "born|li[vf]e|resid|mov|settl|grew|rais|home|based|died|return",
+}
+"""Relations that DocRED does not label. Only a sentence with one of these stems may state one.
+
+Without such sentences, an extractor would meet a person and a body together only in passages
+that were picked for relating them, and would relate them wherever it met them.
+"""
+
 PRONOUNS = {
     word: group
     for group, words in {
         "he": "he him his himself she her herself",
         "who": "who whom whose",
         "i": "i me my myself i'm i've i'll i'd",
-        "we": "we us our",
-        "they": "they them their",
+        "we": "we us ou",
+        "they": "they them thei",
         "it": "it its itself",
         "which": "which that",
         "where": "where",

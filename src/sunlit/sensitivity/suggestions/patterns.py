@@ -38,6 +38,7 @@ _STREET = "|".join([*_STREETS.split(), *_STREETS.upper().split()])
 _TOWN = r"""(?:(?:,~?|~)(?:<Word>|\#?\d{1,4}\b)\.?){0,7}?,?~(?:<postcode>|\d{5}(?:-\d{4})?)"""
 _SEPARATORS = re.compile(r"[\W_]")
 _LAST_GROUP = re.compile(r"[\W_]+\w+\Z")
+_MESSAGE_ID = re.compile(r"(?:Message-I[Dd]|In-Reply-To|References): ?<")
 _LONGEST_MAILBOX = 80
 
 
@@ -112,6 +113,7 @@ RULES = (
         r"\w+\.?(?:[ ]<number>)?<is>(?!(?:19|20)\d\d\b)(?P<it>\(?\d(?:[ ().-]{0,2}\d){3,13})",
     ),
     _rule("phone", r"x\d{1,5}", r"x(?:\d-?)?\d{4}"),
+    _rule("email", "(?i)cn", r"\w\w=(?P<it>[^<>/=\n]{1,80}+)(?=>)"),
     _rule(
         "birth_date",
         "(?i)born|birth|birthday|birthdate|dob|d|b",
@@ -182,6 +184,8 @@ def by_form(tokens: Tokens) -> Iterator[Suggestion]:
                 yield found
     for at in re.finditer("@", text):
         start = max(0, at.start() - _LONGEST_MAILBOX)
+        if _MESSAGE_ID.search(text, text.rfind("\n", start, at.start()) + 1 or start, at.start()):
+            continue
         near = ADDRESS.finditer(text, start, at.end() + _LONGEST_MAILBOX)
         mailbox = next((match for match in near if match.end() > at.end()), None)
         if mailbox and mailbox.start() < at.start() and "." in text[at.end() : mailbox.end()]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sunlit.language.folding import skeleton
+from sunlit.language.names import mentions
 from sunlit.language.names.people import TITLES, Name
 from sunlit.language.phrases import Phrases
 from sunlit.records import Span, Suggestion
@@ -33,7 +34,7 @@ class Recurring:
                 continue
             if name is None:
                 yield Suggestion(*match.span, kind)
-            elif span := _variant(text, match.span, name):
+            elif (span := _variant(text, match.span, name)) and _is_person(name):
                 yield Suggestion(*span, kind)
 
     @cached_property
@@ -42,25 +43,25 @@ class Recurring:
             *((text, "watch_list", None) for text in self._watched),
             *((text, "redacted_elsewhere", None) for text in self._redacted),
         ]
-        for name in _people(self._redacted):
+        for name in _names(self._redacted):
             given, surname = name.parts[0], name.parts[-1]
             forms = {f"{given} {surname}", f"{surname} {given}", surname}
             listed += ((form, "variant", name) for form in sorted(forms))
         return [each[1:] for each in listed], Phrases(text for text, *_ in listed)
 
 
-def _people(texts: Sequence[str]) -> list[Name]:
-    """Those of the texts that are people's names."""
-    names = (Name.of(text) for text in texts if _NAME_LIKE.fullmatch(text))
-    candidates = [name for name in dict.fromkeys(names) if name.title or 2 <= len(name.parts) <= 4]
-    if not candidates:
-        return []
-    from sunlit.language.names import mentions
+def _names(texts: Sequence[str]) -> list[Name]:
+    """Those of the texts that have the form of a person's name."""
+    names = dict.fromkeys(Name.of(text) for text in texts if _NAME_LIKE.fullmatch(text))
+    return [n for n in names if (n.title or 2 <= len(n.parts) <= 4) and len(n.keys[-1]) > 1]
 
-    def is_person(name: Name) -> bool:
-        return any(each.type == "person" for each in mentions(f"I wrote to {name} about it."))
 
-    return [n for n in candidates if len(n.keys[-1]) > 1 and (n.title or is_person(n))]
+@lru_cache(maxsize=2**14)
+def _is_person(name: Name) -> bool:
+    """Asked only of a name that a record has, since a team may have redacted thousands."""
+    if name.title:
+        return True
+    return any(each.type == "person" for each in mentions(f"I wrote to {name} about it."))
 
 
 def _variant(text: str, span: Span, name: Name) -> Span | None:

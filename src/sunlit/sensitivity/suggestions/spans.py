@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from sunlit.language.names.spelling import TRAIT, spellings
 from sunlit.language.names.tagging import Tagged, tag
-from sunlit.language.tokens import BREAK, Indices, Tokens, covering, runs
+from sunlit.language.tokens import BREAK, Indices, Tokens, runs
 from sunlit.records import PartKind, Span, Suggestion
 from sunlit.sensitivity.suggestions import suggest
 from sunlit.sensitivity.suggestions.identities import trimmed
@@ -108,15 +108,9 @@ def _labels(lesson: Lesson, tokens: Tokens) -> tuple[NDArray[np.bool_], NDArray[
         # What is hidden stays out of a release, so nobody needs to redact it.
         *(Span(p.start, p.end) for p in lesson.record.parts if p.kind is PartKind.HIDDEN),
     ]
-    seen = np.full(len(tokens), lesson.read) | _marked(tokens, short, _CONTEXT)
-    seen |= _marked(tokens, lesson.dismissed)
-    return _marked(tokens, short), seen & ~_marked(tokens, silent)
-
-
-def _marked(tokens: Tokens, spans: Sequence[Span], margin: int = 0) -> NDArray[np.bool_]:
-    starts, ends = np.array(spans, np.intp).reshape(-1, 2).T
-    firsts, stops = tokens.ends.searchsorted(starts, "right"), tokens.starts.searchsorted(ends)
-    return covering((firsts - margin).clip(0), (stops + margin).clip(0, len(tokens)), len(tokens))
+    seen = np.full(len(tokens), lesson.read) | tokens.marked(short, _CONTEXT)
+    seen |= tokens.marked(lesson.dismissed)
+    return tokens.marked(short), seen & ~tokens.marked(silent)
 
 
 def _hashed(tagged: Tagged, suggested: Sequence[Suggestion]) -> Indices:
