@@ -1,3 +1,6 @@
+import tomllib
+from pathlib import Path
+
 from support import program
 
 
@@ -14,3 +17,9 @@ def test_a_missing_language_is_named(sunlit, monkeypatch):
     tesseract, libreoffice = sunlit("doctor", "--json")["programs"]
     assert tesseract["remedy"].endswith("install tesseract-ocr-xyz")
     assert libreoffice["present"]
+
+
+def test_every_extra_is_listed(sunlit):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    listed = {each["name"] for each in sunlit("doctor", "--json")["extras"]}
+    assert listed == set(project["optional-dependencies"])

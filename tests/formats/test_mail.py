@@ -25,6 +25,7 @@ def test_only_five_headers_are_visible():
 def test_headers_that_the_standard_library_rejects_are_kept_as_written():
     record = read(b"Message-ID: <>\nTo: a@\nDate: soon\n\nHello.")
     assert (record.header("To"), record.header("Date"), record.date) == ("a@", "soon", None)
+    assert record.texts(PartKind.HIDDEN) == ["Message-ID: <>"]
 
 
 @pytest.mark.parametrize("charset", [b"iso-8859-1", b"unknown-8bit", b"us-ascii"])
@@ -125,6 +126,12 @@ def test_text_without_headers_is_read_and_said_to_be_incomplete():
     [found] = unpack(Item("box", mailbox(b"\nOnly a body.\n")))
     assert found.reading.record.body == "Only a body."
     assert "no mail headers" in found.reading.record.gaps[0]
+
+
+@pytest.mark.parametrize("junk", [b"\xff\xfe\0\1 junk\n", b"\x9c\xfa\xe3 junk\n", b"\n"])
+def test_a_damaged_message_is_named_and_its_neighbours_are_read(junk):
+    found = unpack(Item("box", mailbox(mail("One."), junk, mail("Three."))))
+    assert [bool(each.reading) for each in found] == [True, False, True]
 
 
 def test_an_attachment_without_content_is_named():

@@ -118,6 +118,12 @@ def clipped(canvas):
     text(canvas, "Jane Roe", y=20)
 
 
+def clipped_on_a_photograph(canvas):
+    grain = np.random.default_rng(0).integers(100, 255, (50, 300), np.uint8)
+    canvas.drawImage(ImageReader(Image.fromarray(grain)), 0, 0, 100, 40)
+    clipped(canvas)
+
+
 def in_specks(canvas):
     canvas.setFontSize(0.5)
     text(canvas, "Jane Roe", y=20)
@@ -134,7 +140,8 @@ def off_the_page(canvas):
 
 
 @pytest.mark.parametrize(
-    "hide", [in_white, without_ink, clipped, in_specks, whited_out, off_the_page]
+    "hide",
+    [in_white, without_ink, clipped, clipped_on_a_photograph, in_specks, whited_out, off_the_page],
 )
 def test_text_that_cannot_be_seen_is_hidden_without_alarm(hide):
     def draw(canvas):
@@ -376,3 +383,13 @@ def test_unseen_text_does_not_pass_for_the_text_that_it_lies_on(way):
 
     record = read(pdf(draw)).record
     assert (record.body, hidden(record)["Text not displayed"]) == (shown, "Jane Roe of Leeds")
+
+
+@pytest.mark.parametrize(("copies", "step"), [(2, 0), (2, 0.3), (4, 0.1), (4, 0.4), (2, 1.2)])
+def test_text_made_bold_by_drawing_it_again_stays_in_the_body(copies, step):
+    def draw(canvas):
+        for copy in range(copies):
+            text(canvas, "Jane Roe" + "." * copy, x=20 + copy * step)
+
+    record = read(pdf(draw)).record
+    assert "Jane Roe" in record.body

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from threading import Barrier
 
 import pytest
@@ -46,6 +47,11 @@ def test_a_parsers_own_message_is_never_shown():
     with pytest.raises(Unreadable, match="ValueError") as caught:
         confinement.call(int, "Jane Roe")
     assert "Roe" not in str(caught.value)
+
+
+def test_a_full_disk_is_not_taken_for_damage():
+    with pytest.raises(Unreadable, match="folder is full"):
+        confinement.call(Path("/dev/full").write_text, "x")
 
 
 def test_one_file_gets_every_free_core(monkeypatch, tmp_path):

@@ -11,6 +11,7 @@ _EXTRAS = {
     "pst": (["libpff-python"], "Outlook mailboxes"),
     "neural": (["torch", "transformers"], "The neural models"),
     "postgres": (["psycopg"], "A workspace on PostgreSQL"),
+    "cluster": (["distributed"], "Work on a Dask cluster"),
 }
 
 

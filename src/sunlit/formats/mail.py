@@ -23,7 +23,7 @@ VISIBLE = ("From", "To", "Cc", "Date", "Subject")
 OTHER_HEADERS = "Other headers"
 
 _SIGNS = {"from", "to", "subject", "date", "message-id", "received", "mime-version", "content-type"}
-_BINARY = re.compile(rb"[\0-\x08\x0e-\x1a]")
+_NOT_TEXT = re.compile("[\0-\x08\x0e-\x1a\ufffd]")
 _WIDE = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _TRANSPORT = re.compile(
     rb"^(?:message-id|received|mime-version|return-path):", re.IGNORECASE | re.MULTILINE
@@ -71,7 +71,7 @@ def read(item: Item) -> Reading:
     fields = _fields(message)
     draft = Draft("mail")
     if _SIGNS.isdisjoint(name.lower() for name, _ in fields):
-        if not data or _BINARY.search(data):
+        if not data or _NOT_TEXT.search(item.data.decode(errors="replace")):
             raise Unreadable("The message is damaged: it has no mail headers. Export it again.")
         draft.gaps.append("It has no mail headers, and may be only part of a message.")
     if item.data.startswith(_WIDE):

@@ -4,6 +4,7 @@ This contains accidents. It is no sandbox: the process has all the rights of the
 """
 
 import atexit
+import errno
 import os
 import pickle
 import resource
@@ -63,6 +64,8 @@ def reason_for(error: Exception) -> str:
     """Why an item is unreadable, without a parser's own message, which could quote the record."""
     if isinstance(error, Unreadable):
         return str(error)
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return "The temporary folder is full. Make room or set TMPDIR, and ingest it again."
     if isinstance(error, MemoryError):
         return f"Reading it needs more than {MEMORY / 2**30:g} GiB of memory. Split it."
     return f"It is damaged, and reading it failed ({type(error).__name__}). Ask for another copy."

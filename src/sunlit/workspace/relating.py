@@ -118,7 +118,7 @@ def _runs(record: Record) -> "NDArray[np.uint64]":
 def _multipliers() -> "NDArray[np.uint64]":
     import numpy as np
 
-    return np.frombuffer(shake_128(b"sunlit").digest(8 * _BANDS * _ROWS), "<u8") | 1
+    return np.asarray(np.frombuffer(shake_128(b"sunlit").digest(8 * _BANDS * _ROWS), "<u8") | 1)
 
 
 def _bands(runs: "NDArray[np.uint64]") -> list[str]:

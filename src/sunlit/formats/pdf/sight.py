@@ -47,8 +47,7 @@ def unseen(surface: Surface, characters: Characters) -> Unseen:
         return Unseen(off_page, drawn, drawn, [])
     pixels = surface.render(1, smooth=bool(surface.inkless.any()))
     shades = _samples(pixels, boxes)
-    lightest = shades.max(axis=0)
-    flat = (lightest - shades.min(axis=0) < FAINT) | (lightest < DARK // 2)
+    lightest, flat = shades.max(axis=0), _flat(shades)
     sides = (boxes[:, 2:] - boxes[:, :2]) * np.array([surface.width, surface.height], np.float32)
     hidden = _in_runs(np.maximum(*sides.T) < _SPECK, characters.letters)
     traced = np.zeros_like(hidden)
@@ -65,12 +64,12 @@ def unseen(surface: Surface, characters: Characters) -> Unseen:
         if suspects.any() and (chosen := drawn & suspects[characters.owners]).any():
             inked = characters.ink(chosen)
             change = _change(surface, suspects, _gathered(inked, characters.owners[chosen]))
-            for index, box in zip(np.flatnonzero(chosen).tolist(), inked.tolist(), strict=True):
+            for at, box in zip(np.flatnonzero(chosen).tolist(), inked.tolist(), strict=True):
                 difference = crop(change, box)
                 if not np.count_nonzero(difference):
-                    hidden[index] = True
+                    hidden[at] = True
                 elif np.count_nonzero(difference >= FAINT) < 0.04 * difference.size:
-                    hidden[index], traced[index] = True, difference.max() < FAINT
+                    hidden[at], traced[at] = True, difference.max() < FAINT
     if not hidden.any():
         return Unseen(off_page, hidden, hidden, [])
     hidden = _whole(hidden, characters)
@@ -113,6 +112,11 @@ def _samples(pixels: Pixels, boxes: Boxes) -> Pixels:
     return np.asarray(np.take(pixels, y[:, None] * width + x)).reshape(len(_GRID) ** 2, -1)
 
 
+def _flat(shades: Pixels) -> Mask:
+    lightest = shades.max(axis=0)
+    return np.asarray((lightest - shades.min(axis=0) < FAINT) | (lightest < DARK // 2))
+
+
 def _in_runs(marked: Mask, letters: Mask) -> Mask:
     """The marked letters that are next to another: one alone may have slipped between samples."""
     found = np.zeros_like(marked)
@@ -125,6 +129,11 @@ def _in_runs(marked: Mask, letters: Mask) -> Mask:
 def _suspects(surface: Surface, characters: Characters, drawn: Mask, flat: Mask) -> list[Mask]:
     """Objects to look at closely, in rounds, since one that lies on another would pass for it."""
     rounds = np.where(_buried(surface), 1, 0)
+    middles, backdrops = centres(characters.boxes), surface.objects.boxes[surface.textured]
+    if any((drawn & within(middles, box)).any() for box in backdrops):
+        # The grain of a photograph would pass for ink.
+        with surface.without(~surface.texts):
+            flat = flat | _flat(_samples(surface.render(1), characters.boxes))
     if (blank := _in_runs(flat & drawn, characters.letters)).any():
         owners = characters.owners[blank]
         rounds[owners[rounds[owners] == 0]] = 2
@@ -160,7 +169,7 @@ def _buried(surface: Surface) -> Mask:
         across = (right[under] > left[some] + x) & (left[under] < right[some] - x)
         down = (bottom[under] > top[some] + y) & (top[under] < bottom[some] - y)
         found[under] |= (across & down & (under < some)).any(axis=0)
-    return found
+    return np.asarray(found)
 
 
 def _gathered(boxes: Boxes, groups: NDArray[np.int64]) -> Boxes:

@@ -115,6 +115,10 @@ class Surface:
         return np.asarray(self.objects.kinds == raw.FPDF_PAGEOBJ_IMAGE)
 
     @cached_property
+    def textured(self) -> Mask:
+        return np.asarray(self.pictures | (self.objects.kinds == raw.FPDF_PAGEOBJ_SHADING))
+
+    @cached_property
     def inkless(self) -> Mask:
         """Text that is drawn with nothing, as the text layer of a scan is."""
         handles = self.handles(self.texts)
