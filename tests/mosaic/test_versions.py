@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from sunlit.language.echoes import EchoIndex
 from sunlit.mosaic.text.versions import Redacted, Withheld
-from sunlit.records import Span
+from sunlit.records import Place, Span
 from sunlit.workspace.earlier import other_versions
+from sunlit.workspace.material import CUT
 from sunlit.workspace.proposal import propose
 
 OPENING = "The inspectors visited the northern depot on Tuesday and found the ledgers in disorder."
@@ -66,6 +67,21 @@ def test_what_is_withheld_is_found_in_any_form(form, part):
 )
 def test_a_version_without_the_withheld_words_gives_nothing_away(copy):
     assert shown(Withheld([("letter", LETTER, [span("Harriet Voss")])]), copy) == []
+
+
+def test_a_stock_sentence_about_something_else_is_no_copy():
+    stock = (
+        "The {} is a small village and civil parish in the {} district of the county, on the coast."
+    )
+    index = Withheld([("a", text := stock.format("Hurst", "Allerdale"), [Span(0, len(text))])])
+    assert shown(index, stock.format("Pebmarsh", "Fylde").replace("small", "large")) == []
+
+
+def test_a_short_text_is_matched_across_its_mark():
+    earlier = "We have asked [REDACTED] to audit the remaining stores before the convoy sails"
+    later = earlier.replace("[REDACTED]", "Harriet Voss")
+    earlier, later = (f"On my instructions {text}" for text in (earlier, later))
+    assert shown(Redacted([("earlier", earlier, False)]), later) == ["Harriet Voss"]
 
 
 def test_routing_lines_are_no_passage():
@@ -142,6 +158,14 @@ def test_opening_what_public_material_redacts_is_reported(ingest, workspace, war
     [found] = warnings()
     assert (found.kind, found.passage) == ("reopened", SECRET[:-1])
     workspace.redact_places(found.released, "40")
+    assert warnings() == []
+
+
+def test_neither_a_name_nor_a_mosaic_cut_is_public_by_itself(ingest, workspace, warnings):
+    ingest({"a.txt": LETTER})
+    ingest({"news.txt": f"Harriet Voss is here. {SECRET.replace('captain', 'owner')}"}, public=True)
+    workspace.redact("a.txt", "Harriet Voss", "40")
+    workspace.redact_places([Place("a.txt", *span(SECRET))], "40", reason=CUT)
     assert warnings() == []
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from sunlit.release.blockers import Blocker, blocker_id
 from sunlit.release.conflicts import masked
 from sunlit.wording import some
 from sunlit.workspace.lookup import entries
+from sunlit.workspace.material import CUT
 from sunlit.workspace.proposal import Proposal, as_it_was, published
 from sunlit.workspace.tables import decisions, publications, records, releases
 
@@ -49,7 +51,9 @@ def other_versions(proposal: Proposal) -> Iterator[Blocker]:
 def _already_public(
     now: Sequence[Entry], known: list[Form], before: list[Form]
 ) -> Iterator[_Match]:
-    if index := Withheld((entry, entry.record.text, _withheld_now(entry)) for entry in now):
+    # The mosaic check has already weighed its own cuts against all that is public.
+    judged = (replace(e, deletions=tuple(d for d in e.deletions if d.reason != CUT)) for e in now)
+    if index := Withheld((entry, entry.record.text, _withheld_now(entry)) for entry in judged):
         for form in known:
             yield from _matches(index.overlaps(_as_shown(form)), form[0])
         for form in before:

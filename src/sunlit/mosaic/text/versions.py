@@ -25,8 +25,6 @@ _CONTEXT = 300
 _TELLING, _BESIDE = 20, 24
 # Letters that misreading alone can add in one place.
 _STRAY = 3
-# Letters in the shortest of passages.
-_SHORTEST = 30
 # The share of their letters that two readings keep in common: of a name, and of a garbled spot.
 _ALIKE, _MISREAD = 0.7, 0.4
 # Broad, since a mark counts only where another version has words in its place.
@@ -37,6 +35,7 @@ _MARK = re.compile(
     re.VERBOSE,
 )
 _BLANK = "\0"
+_MARKED = re.compile(f"{_BLANK}|{_MARK.pattern}", re.VERBOSE)
 
 
 class Overlap(NamedTuple, Generic[T]):
@@ -79,6 +78,20 @@ class _Text:
         while self.text[end : end + 1].isalnum() and self.text[end].isascii():
             end += 1
         return Span(start, end)
+
+    def is_marked(self, position: int) -> bool:
+        """Whether something has been redacted beside this letter."""
+        last = min(position + _STRAY, len(self.letters))
+        start, end = self.locator.span(min(max(position - _STRAY, 0), last - 1), last)
+        return bool(_MARKED.search(self.text, start, end))
+
+    def has_words(self, blocks: Sequence[Block], least: int) -> bool:
+        """Whether the blocks span so many words, leaving out routing lines and dates."""
+        if sum(block.size for block in blocks) < 2 * least:
+            return False
+        near = merged((block.found, block.found_end + SLIP) for block in blocks)
+        spans = (self.locator.span(start, end - SLIP) for start, end in near)
+        return sum(len(words(self.said[start:end])) for start, end in spans) >= least
 
 
 class _Index(ABC, Generic[T]):
@@ -182,25 +195,23 @@ class Redacted(_Index[T]):
 
 
 def _is_passage(own: _Text, other: _Text, echo: Echo) -> bool:
-    """Whether twelve words run on with nothing but misreadings and omissions between them.
+    """Whether twelve words run on with only misreadings and marks between them.
 
-    Stock phrases with other words put in do not, and neither do routing lines or dates.
+    Three times as many may have any edits. A stock phrase with other words put in has neither.
     """
-    runs: list[list[Block]] = [[]]
-    for block in chain.from_iterable(echo.stretches):
-        if runs[-1]:
-            held = own.letters[runs[-1][-1].held_end : block.held]
-            found = other.letters[runs[-1][-1].found_end : block.found]
-            if min(len(held), len(found)) >= _STRAY and not _alike(held, found, _MISREAD):
-                runs.append([])
-        runs[-1].append(block)
-    for run in runs:
-        if sum(block.size for block in run) >= _SHORTEST:
-            near = merged((block.found, block.found_end + SLIP) for block in run)
-            spans = (other.locator.span(start, end - SLIP) for start, end in near)
-            if sum(len(words(other.said[start:end])) for start, end in spans) >= PASSAGE:
-                return True
-    return False
+    blocks = list(chain.from_iterable(echo.stretches))
+    runs = [blocks[:1]]
+    for before, block in pairwise(blocks):
+        held = own.letters[before.held_end : block.held]
+        found = other.letters[before.found_end : block.found]
+        misread = max(len(held), len(found)) <= _STRAY or _alike(held, found, _MISREAD)
+        if misread or own.is_marked(before.held_end) or other.is_marked(before.found_end):
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+    return any(other.has_words(run, PASSAGE) for run in runs) or other.has_words(
+        blocks, 3 * PASSAGE
+    )
 
 
 def _unmarked(text: str) -> str:
@@ -222,10 +233,7 @@ def _alike(one: str, other: str, least: float = _ALIKE) -> bool:
 
 def _sentence(text: _Text, position: int, *, onwards: bool) -> Iterator[Span]:
     """The rest of the sentence from a letter on, or up to it, unless that is redacted too."""
-    if not 0 < position < len(text.letters):
-        return
-    around = text.locator.span(max(position - _STRAY, 0), min(position + _STRAY, len(text.letters)))
-    if _BLANK not in text.text[around.start : around.end]:
+    if 0 < position < len(text.letters) and not text.is_marked(position):
         at = text.locator[position if onwards else position - 1]
         start, end = text.sentences[bisect_right(text.sentences, (at, len(text.text))) - 1]
         yield Span(at, end) if onwards else Span(start, at + 1)
