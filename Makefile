@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: .venv/base
 	$(BIN)/sunlit demo
@@ -14,6 +14,9 @@ lint: .venv/development
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+bench: .venv/development
+	$(BIN)/python benchmarks/all.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

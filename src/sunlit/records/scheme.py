@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Self
 
 from sunlit.errors import BadInput, NotFound
 
@@ -36,12 +35,10 @@ class Scheme:
             raise NotFound(f"No scheme {str(name)!r}. Give {', '.join(BUILT_IN)} or a TOML file.")
         return path
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
+    @staticmethod
+    def load(path: Path) -> "Scheme":
         try:
-            document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            codes = document["codes"].items()
-            scheme = cls(str(document["name"]), tuple(_exemption(*entry) for entry in codes))
+            scheme = _parsed(path.read_text(encoding="utf-8-sig"))
         except KeyError as error:
             raise BadInput(f"The scheme {path} lacks the key {error}.") from None
         except (ValueError, TypeError, AttributeError) as error:
@@ -70,6 +67,13 @@ class Scheme:
 
     def labels(self, codes: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self[code].label for code in codes))
+
+
+@lru_cache(maxsize=8)
+def _parsed(text: str) -> Scheme:
+    document = tomllib.loads(text)
+    codes = document["codes"].items()
+    return Scheme(str(document["name"]), tuple(_exemption(*entry) for entry in codes))
 
 
 def _exemption(code: str, entry: dict[str, object]) -> Exemption:
