@@ -141,7 +141,8 @@ def _seeds(text: str) -> NDArray[np.uint64]:
     twos = ones[:-1] << np.uint64(21) | ones[1:]
     fours = (twos[:-2] * _MULTIPLIER + twos[2:]) * np.uint64(0xC2B2AE3D27D4EB4F)
     fours ^= fours >> np.uint64(32)
-    return ((fours[:-8] * _MULTIPLIER + fours[4:-4]) * _MULTIPLIER + fours[8:]) * _MULTIPLIER
+    eights = fours[:-8] * _MULTIPLIER + fours[4:-4]
+    return np.asarray((eights * _MULTIPLIER + fours[8:]) * _MULTIPLIER)
 
 
 def _extended(source: str, held: int, text: str, backwards: str, found: int) -> Stretch:

@@ -128,7 +128,8 @@ def compare(
 ) -> TextMosaic:
     """Every answerer as evaluator, against every other as nominator."""
     outcomes: dict[str, list[_Outcome]] = {name: [] for name in answerers}
-    matches, drawn, chance = [], [], random.Random(seed)
+    matches: list[list[Spot]] = []
+    drawn, chance = [], random.Random(seed)
     for batch in batched(examples, _AT_ONCE):
         progress("Asking and ablating", len(matches), len(examples))
         enquiries = [example.enquiry() for example in batch]

@@ -60,5 +60,8 @@ def locate(name: str) -> Path:
 def _snapshot(name: str, *, offline: bool) -> Path:
     from huggingface_hub import snapshot_download
 
-    options = {"allow_patterns": _WANTED, "ignore_patterns": ["*/*"], "local_files_only": offline}
-    return Path(snapshot_download(name, **options))
+    return Path(
+        snapshot_download(
+            name, allow_patterns=_WANTED, ignore_patterns=["*/*"], local_files_only=offline
+        )
+    )

@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
 from heapq import nlargest
-from itertools import islice, pairwise
+from itertools import islice
 from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sunlit.language.answerers.corpus import TITLE, Corpus, Numbers, Spot
-from sunlit.language.answerers.lines import Line, Lines
+from sunlit.language.answerers.lines import Line, Lines, name_keys
 from sunlit.language.answerers.protocol import Enquiry
 from sunlit.language.answerers.terms import Sought, Terms, names, oddness, stem, telling, terms
 from sunlit.language.folding import words
@@ -66,9 +66,7 @@ class Trail:
         asked = terms(question)
         self.asked = frozenset(asked)
         compares = self.sought.closed or ("or" in asked and self.sought.within(asked))
-        self.compared = [
-            key for name in names(question) * compares for key in [*pairwise(name)] or [name]
-        ]
+        self.compared = [key for name in names(question) * compares for key in name_keys(name)]
         """The names that a comparison is between. Lines about them need no other link."""
 
         clues = list(_clues(corpus, question))
@@ -93,7 +91,7 @@ class Trail:
 
     def gains(self, paragraphs: Numbers, covered: int = 0) -> NDArray[np.float64]:
         """The most that each of these paragraphs could add to a chain's coverage."""
-        return self._held[paragraphs] @ (self._weights * ~self._unpacked(covered))
+        return np.asarray(self._held[paragraphs] @ (self._weights * ~self._unpacked(covered)))
 
     def held(self, number: int) -> int:
         """The clues that a paragraph holds anywhere."""
@@ -134,7 +132,7 @@ class Trail:
         strength = _STRONGEST * self.corpus.rarity(*key, expected=2) ** 0.25
         strength *= min(0.8 * sum(oddness(self.corpus.spelling(term)) for term in key), 1) ** 0.5
         # Whatever is on the question's topic shares the question's words.
-        return strength * _ASKED if self.asked.issuperset(key) else strength
+        return float(strength * _ASKED if self.asked.issuperset(key) else strength)
 
 
 trail = lru_cache(maxsize=1)(Trail)

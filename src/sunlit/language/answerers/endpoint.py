@@ -21,6 +21,7 @@ PAUSE, _LONGEST_PAUSE = 1.0, 60.0
 _TOO_LONG = re.compile(
     rb"context[ _-](?:length|size|window)|too (?:long|many tokens)", re.IGNORECASE
 )
+_SCHEMES: dict[str, type[HTTPConnection]] = {"http": HTTPConnection, "https": HTTPSConnection}
 _PASSING = {408, 429, 500, 502, 503, 504}
 
 
@@ -30,7 +31,7 @@ class Endpoint:
     def __init__(self, url: str, model: str, longest_reply: int, *, allow_remote: bool) -> None:
         try:
             parts = urlsplit(url.strip())
-            self._kind = {"http": HTTPConnection, "https": HTTPSConnection}[parts.scheme]
+            self._kind = _SCHEMES[parts.scheme]
             self._host, self._port = parts.hostname or "", parts.port or self._kind.default_port
         except (KeyError, ValueError):
             self._host = ""

@@ -58,8 +58,7 @@ class Lines:
         self.subject = _line(text)
         self.name = name = telling(terms(_QUALIFIER.sub("", text)))
         """The subject as others would write it, without a qualifier such as `(film)`."""
-        own = pairwise(name) if len(name) > 1 else [name] * len(name)
-        self.subject_keys = self.subject.keys | dict.fromkeys(own, SUBJECT)
+        self.subject_keys = self.subject.keys | dict.fromkeys(name_keys(name), SUBJECT)
 
     def headers_meant(self, number: int) -> list[int]:
         """The routing lines that say who a line's `I` or `you` is, or when its `today` was."""
@@ -70,6 +69,11 @@ class Lines:
                 meant += [next(earlier, TITLE)]
         # A message to a long list says nothing of any one reader.
         return [n for n in meant if n != TITLE and len(self.lines[n].terms) <= 12]
+
+
+def name_keys(name: Terms) -> list[Terms]:
+    """Each pair of a name's words, or its only word."""
+    return list(pairwise(name)) if len(name) > 1 else [name] * len(name)
 
 
 def _line(text: str) -> Line:
