@@ -83,6 +83,6 @@ def _summarise(result: "Queue", hours: float | None) -> None:
         say(f"\nExpect {ahead.hours.shown_hours()} hours to review {undecided}.")
     else:
         say(f"\nOf {undecided}, expect to review {ahead.reviewed.shown()} in the time.")
-    say(f"Expect to open {ahead.opened.shown()} in full. Ranges hold four times in five.")
+    say(f"Expect to open {ahead.opened.shown()} in full. These are 80% ranges.")
     say(f"Sensitivity: {result.basis}", "dim")
     say(f"Times: {result.time_basis}", "dim")
