@@ -110,6 +110,11 @@ def test_an_unmarked_omission_counts_only_on_a_page(paged, expected):
     assert shown(Redacted([("earlier", f"{OPENING}\n\n{CLOSING}", paged)]), LETTER) == expected
 
 
+def test_a_label_that_ocr_has_mangled_hides_all_between_the_matches():
+    label = "[up to 20 words withheld under s.40(2) | RERREVEEE rea up to 5 words withheld, ity"
+    assert shown(Redacted([("scan", LETTER.replace(SECRET, label), True)]), LETTER) == [SECRET[:-1]]
+
+
 @given(st.integers(0, 2**32), st.integers(0, 6))
 def test_an_echo_is_made_of_equal_letters_and_spans_the_copy(seed, slips):
     chance = random.Random(seed)

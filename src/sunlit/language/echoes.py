@@ -24,7 +24,7 @@ _SURE, _RESUME = 24, 4
 _NEIGHBOURS, _NEAR = 3, 80
 _AGREEMENT = 0.7
 # Stretches join across an omission, if one text has little there and the other at most a page.
-_ASIDE, _OMISSION = 60, 5000
+_ASIDE, _OMISSION = 120, 5000
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 

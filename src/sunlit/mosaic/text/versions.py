@@ -182,7 +182,11 @@ class Redacted(_Index[T]):
             near = [m for m in marked if before.held_end - reach <= m[1] <= after.held + reach]
             if near and added >= _STRAY:
                 filled.update(near)
-                yield near[0][0], other.span(near[0][1] + before.shift, near[-1][1] + after.shift)
+                start, end = near[0][1] + before.shift, near[-1][1] + after.shift
+                # OCR can make anything of a box and its label, so on a page all between counts.
+                if paged:
+                    start, end = min(start, before.found_end), max(end, after.found)
+                yield near[0][0], other.span(start, end)
             elif paged and added > 2 * _STRAY:
                 where = own.locator.span(before.held_end - 1, before.held_end)
                 yield where, other.span(before.found_end, after.found)
@@ -234,6 +238,8 @@ def _alike(one: str, other: str, least: float = _ALIKE) -> bool:
 def _sentence(text: _Text, position: int, *, onwards: bool) -> Iterator[Span]:
     """The rest of the sentence from a letter on, or up to it, unless that is redacted too."""
     if 0 < position < len(text.letters) and not text.is_marked(position):
-        at = text.locator[position if onwards else position - 1]
+        at, stop = (
+            text.span(position, position + 1) if onwards else text.span(position - 1, position)
+        )
         start, end = text.sentences[bisect_right(text.sentences, (at, len(text.text))) - 1]
-        yield Span(at, end) if onwards else Span(start, at + 1)
+        yield Span(at, end) if onwards else Span(start, stop)
