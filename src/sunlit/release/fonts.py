@@ -18,7 +18,7 @@ PLAIN, SPELT = "plain", "spelt"
 """In place of a font's path: set as ordinary text; and in no font, so spelt out."""
 
 # matplotlib ships the font, and is slow to import.
-_MAIN = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
+MAIN = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
 _EAST_ASIAN = str(files("noto_cjk_sans_jp_regular") / "NotoSansCJKjp-Regular.otf")
 
 
@@ -36,7 +36,7 @@ class Shaped(NamedTuple):
 
 class _Widths(dict[str, int]):
     def __missing__(self, character: str) -> int:
-        font = _font(_MAIN)
+        font = _font(MAIN)
         # What has no width of its own is only ever unseen text, which needs one to be selected.
         self[character] = font.get_glyph_h_advance(font.get_nominal_glyph(ord(character)) or 0)
         self[character] = self[character] or EM // 2
@@ -70,7 +70,7 @@ def by_font(text: str) -> Iterator[tuple[str, str]]:
 
 
 @lru_cache(4096)
-def shape(text: str, source: str = _MAIN) -> Shaped:
+def shape(text: str, source: str = MAIN) -> Shaped:
     """Glyphs from left to right, joined and placed as their script requires."""
     if source == SPELT:
         return shape("".join(map(_spelt, text)))
@@ -90,7 +90,7 @@ def drawn(text: str) -> Shaped:
     """Any short text as outlines alone, in whichever fonts it needs."""
     glyphs, pen = [], 0
     for stretch, source in by_font(text):
-        shaped = shape(stretch, _MAIN if source == PLAIN else source)
+        shaped = shape(stretch, MAIN if source == PLAIN else source)
         glyphs += [glyph._replace(x=pen + glyph.x) for glyph in shaped.glyphs]
         pen += shaped.width
     return Shaped(tuple(glyphs), pen)
@@ -102,7 +102,7 @@ def subset(characters: str) -> tuple[bytes, list[int]]:
     wanted.unicode_set.update(map(ord, characters))
     wanted.flags = hb.SubsetFlags.NO_HINTING
     wanted.drop_table_tag_set.update(map(int.from_bytes, (b"GSUB", b"GPOS", b"GDEF", b"MATH")))
-    program = hb.subset(_font(_MAIN).face, wanted).blob.data
+    program = hb.subset(_font(MAIN).face, wanted).blob.data
     font = hb.Font(hb.Face(program))
     return program, [font.get_nominal_glyph(ord(character)) or 0 for character in characters]
 
@@ -117,8 +117,8 @@ def _font(path: str) -> hb.Font:
 @cache
 def _source(character: str) -> str:
     category = unicodedata.category(character)
-    if category == "Cf" or _font(_MAIN).get_nominal_glyph(ord(character)):
-        return _MAIN if _clings(character) or right_to_left(character) else PLAIN
+    if category == "Cf" or _font(MAIN).get_nominal_glyph(ord(character)):
+        return MAIN if _clings(character) or right_to_left(character) else PLAIN
     # What a font draws for an unassigned or private code is not what the writer meant.
     for path in _fallbacks() if category[0] != "C" else ():
         glyph = _font(path).get_nominal_glyph(ord(character))

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from io import BytesIO
 from math import ceil, floor, sqrt
 from pathlib import Path
@@ -70,8 +71,8 @@ def opened(source: Path | bytes) -> Iterator[pypdfium2.PdfDocument]:
 
 def png(source: Path | bytes, page: int, width: int) -> bytes:
     with opened(source) as document:
-        pixels = _render(document[page], width / document[page].get_width())
-    _image(pixels).save(output := BytesIO(), "PNG", compress_level=1)
+        image = _image(_render(document[page], width / document[page].get_width()))
+    image.save(output := BytesIO(), "PNG", compress_level=1)
     return output.getvalue()
 
 
@@ -112,13 +113,25 @@ def _burn(page: pypdfium2.PdfPage, leaf: Leaf, see_through: bool) -> Canvas:
 
 
 def _render(page: pypdfium2.PdfPage, scale: float) -> Pixels:
-    """Red, green, blue and a spare byte. Annotations and form values are hidden parts."""
+    """Red, green, blue and a spare byte. Annotations and form values are hidden parts.
+
+    The pixels last until the next page is rendered, so hold `PDFIUM` while using them.
+    """
     width, height = page.get_size()
     scale = min(scale, sqrt(_MOST_PIXELS / width / height), _LONGEST_SIDE / max(width, height))
     bitmap = page.render(
-        scale, draw_annots=False, may_draw_forms=False, rev_byteorder=True, prefer_bgrx=True
+        scale,
+        draw_annots=False,
+        may_draw_forms=False,
+        rev_byteorder=True,
+        prefer_bgrx=True,
+        bitmap_maker=_bitmap,
     )
     return np.asarray(bitmap.to_numpy())
+
+
+# Asking the system for fresh memory takes nearly as long as drawing the page in it.
+_bitmap = lru_cache(1)(pypdfium2.PdfBitmap.new_native)
 
 
 def _image(pixels: Pixels) -> Image.Image:
