@@ -189,10 +189,10 @@ def scans(scratch: Path, name: str = "Kagan", control: str = "Reed") -> None:
 def look_for(out: Path, *names: str) -> None:
     def read(page: tuple[Path, int]) -> str:
         path, number = page[0], str(page[1] + 1)
-        draw = ["pdftoppm", "-r", "300", "-gray", "-f", number, "-l", number, path]
+        draw = ["pdftoppm", "-r", "200", "-gray", "-f", number, "-l", number, path]
         pixels = subprocess.check_output(draw)
         one_thread = os.environ | {"OMP_THREAD_LIMIT": "1"}
-        command = ["tesseract", "stdin", "stdout", "--dpi", "300"]
+        command = ["tesseract", "stdin", "stdout", "--dpi", "200", "-c", "tessedit_do_invert=0"]
         return subprocess.check_output(command, input=pixels, env=one_thread).decode()
 
     paths = sorted((out / "public" / "records").glob("*.pdf"))

@@ -46,9 +46,13 @@ class _Widths(dict[str, int]):
 _WIDTHS = _Widths()
 
 
+def widths(text: str) -> Iterator[int]:
+    """Of each character in the embedded font."""
+    return map(_WIDTHS.__getitem__, text)
+
+
 def width(text: str) -> int:
-    """Of `text` in the embedded font."""
-    return sum(map(_WIDTHS.__getitem__, text))
+    return sum(widths(text))
 
 
 def right_to_left(text: str) -> bool:

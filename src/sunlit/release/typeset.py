@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from sunlit.release import fonts
@@ -109,7 +110,7 @@ def _paragraphs(runs: Iterable[Run]) -> Iterator[list[Run]]:
                 yield paragraph
                 paragraph = []
             if text:
-                paragraph.append(Run(_tabulated(text), run.style))
+                paragraph.append(Run(_tabulated(text) if "\t" in text else text, run.style))
     yield paragraph
 
 
@@ -123,11 +124,26 @@ def _tabulated(text: str) -> str:
     return "".join(padded) + last
 
 
-def _wrapped(paragraph: list[Run], measure: int) -> Iterator[list[Run]]:
-    text = "".join(run.text for run in paragraph)
+def _wrapped(paragraph: list[Run], measure: int) -> Iterable[list[Run]]:
+    text = paragraph[0].text if len(paragraph) == 1 else "".join(run.text for run in paragraph)
     if fonts.is_plain(text) and fonts.width(text) <= measure:
-        yield [run for run in paragraph if run.text]
-        return
+        return [[run for run in paragraph if run.text]]
+    if len(paragraph) == 1 and text.isascii() and paragraph[0].style is not Style.MARK:
+        return ([paragraph[0]._replace(text=line)] for line in _filled(text, measure))
+    return _broken(paragraph, measure)
+
+
+def _filled(text: str, measure: int) -> Iterator[str]:
+    """Breaks lines a line at a time, which is many times quicker than a word at a time."""
+    edges, start = list(accumulate(fonts.widths(text), initial=0)), 0
+    while (end := bisect_right(edges, edges[start] + measure) - 1) < len(text):
+        space = text.rfind(" ", start + 1, end + 1)
+        yield text[start : space if space > 0 else end]
+        start = space + 1 if space > 0 else end
+    yield text[start:]
+
+
+def _broken(paragraph: list[Run], measure: int) -> Iterator[list[Run]]:
     line: list[Run] = []
     used = 0
     for word in _words(paragraph, measure):
