@@ -41,10 +41,11 @@ class Person:
         self.page.goto(address)
         self.wait()
 
-    def press(self, keys):
+    def press(self, keys, alarm=""):
         for key in keys.split():
             self.page.keyboard.press(key)
             self.wait()
+        assert self.page.text_content("#alarm").partition(",")[0] == alarm
 
     def follow(self, keys):
         with self.page.expect_navigation():
@@ -213,8 +214,7 @@ def test_two_reviewers_in_conflict(arrive, workspace, ingest):
     angus.go("/records/1")
     angus.sees("Rhona has this record open")
     rhona.press("t Enter")
-    angus.press("o")
-    angus.sees("Rhona changed 'a.txt' after you saw it", "#alarm")
+    angus.press("o", alarm="Rhona changed 'a.txt' after you saw it")
     angus.sees("Retained by Rhona")
     angus.press("y")
     assert workspace.show("a.txt").records[0].decision.outcome == "retain"

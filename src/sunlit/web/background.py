@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -46,6 +47,8 @@ class Background:
         self._answers: dict[Hashable, tuple[int, Any]] = {}
         self._asking: defaultdict[Hashable, Lock] = defaultdict(Lock)
         self._closed = False
+        # loky replaces a worker that has grown, as after training. That is welcome, and no news.
+        warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
 
     def run(
         self,

@@ -90,10 +90,13 @@ def _entries(case: Case, places: Iterable[Place | Occurrence]) -> dict[str, Entr
 
 def _quote(entry: Entry, start: int, end: int, around: int) -> Quote:
     text = entry.record.content
-    before, after = text[max(0, start - around) : start], text[end : end + around]
-    if start > around:
+    # Words from another part, such as hidden headers, would read as if they were of this one.
+    touched = [part for part in entry.record.parts if part.start < end and start < part.end]
+    first, last = (touched[0].start, touched[-1].end) if touched else (start, end)
+    before, after = text[max(first, start - around) : start], text[end : min(last, end + around)]
+    if start - around > first:
         before = "…" + before.partition(" ")[2]
-    if end + around < len(text):
+    if end + around < last:
         after = after.rpartition(" ")[0] + "…"
     said = before, text[start:end], after
     return Quote(entry.ref, entry.number, entry.record.title, start, end, *said)

@@ -2,6 +2,8 @@
 
 import { one } from "./dom.js";
 
+const SIGNED_OUT = 401;
+
 export const csrf = one('meta[name="csrf-token"]')?.content;
 
 export class Refusal extends Error {
@@ -18,6 +20,7 @@ export async function request(address, options = {}) {
   } catch {
     throw new Refusal("Sunlit did not answer, so that may not have been saved. Is it still running?");
   }
+  if (response.status === SIGNED_OUT && csrf) throw new Refusal("Your session has ended. Reload the page to sign in.");
   if (!response.ok) throw new Refusal(await explanation(response), response.status);
   return response;
 }

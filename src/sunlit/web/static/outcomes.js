@@ -8,7 +8,7 @@ const FOLLOW = {
   async "/api/releases"({ number, result }) {
     if (number) {
       await show(`/releases/${number}`);
-      one("#notes").textContent = result.notes.join(" ");
+      Object.assign(one("#notes"), { textContent: result.notes.join(" "), hidden: !result.notes.length });
     } else {
       await refresh();
       alarm(`Nothing was built: ${count(result.blocked.length, "thing")} must be settled first.`);

@@ -8,6 +8,9 @@ import { loadParts, show, whenShown } from "../page.js";
 const PAST = { open: "Opened", close: "Closed", retain: "Retained", consult: "Sent for consultation" };
 const VERDICTS = { "/api/decide": null, "/api/approve": "Approved", "/api/send-back": "Sent back" };
 
+/** The second half of a double click must not decide the next record. */
+const UNSEEN_MS = 350;
+
 let view, lastView, offer;
 
 /** The record on the screen, and the newest event that it takes into account. */
@@ -63,6 +66,12 @@ onKey(({ key }) => {
 
 on("click", "[data-view]", ({ dataset }) => setView(dataset.view));
 
+on("click", "#show-hidden", () => {
+  if (view === "preview") setView(lastView);
+  one(".hidden-part").scrollIntoView({ block: "start" });
+  one("#reading").focus({ preventScroll: true });
+});
+
 on("click", "[data-reveal]", (button) => {
   const position = all("[data-offer]").indexOf(button.closest("li"));
   if (position >= 0) selectOffer(position, { scroll: true });
@@ -84,7 +93,7 @@ on("answered", ".desk [data-api]", (source, { detail }) => {
     const [next, title] = [one("#record").dataset.next, one("#record-title").textContent];
     const wanting = result.wants_reason?.length ? ` ${result.wants_reason.join(", ")} calls for a reason.` : "";
     say(`${VERDICTS[path] ?? PAST[body.outcome]}: “${title}”.${wanting}`);
-    detail.follow = () => show(next);
+    detail.follow = () => show(next).then(() => new Promise((go) => setTimeout(go, UNSEEN_MS)));
   } else if (result.reopened?.length) {
     say(`More would now go out, so ${result.reopened.length} opened returned to the queue.`);
   } else if (source.closest("[data-offer]")) {
