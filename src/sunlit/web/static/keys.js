@@ -17,6 +17,7 @@ function press(key) {
   // Where several have the key, the one beside the focus comes first.
   const within = [document.activeElement.closest("[data-stop]"), document].filter(Boolean);
   const target = within.flatMap((scope) => all(`[data-key="${CSS.escape(key)}"]`, scope)).find(visible);
+  target?.closest("[data-stop]")?.focus();
   if (target?.matches(TYPING)) target.focus();
   else target?.click();
   return Boolean(target);

@@ -36,7 +36,7 @@ on("change", "#list input", (tick) => {
 on("click", "#tick-all", () => tally({ whole: true }));
 
 onKey(({ key, target }) => {
-  const tick = key === "x" && target.closest("#list tr")?.querySelector("input");
+  const tick = key.toLowerCase() === "x" && target.closest("#list tr")?.querySelector("input");
   if (tick) tick.click();
   return Boolean(tick);
 });

@@ -11,6 +11,7 @@ import "./review/clock.js";
 import "./review/record.js";
 import "./review/redacting.js";
 import "./review/selection.js";
+import "./review/suggestions.js";
 import "./review/undo.js";
 import { begin } from "./page.js";
 

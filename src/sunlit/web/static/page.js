@@ -60,6 +60,8 @@ async function load(part) {
     part.replaceChildren(Object.assign(make("p", error.message), { className: "banner warn" }));
   }
   part.inert = false;
+  const stops = all("[data-stop]", part);
+  stops[Math.min(part.dataset.resume, stops.length - 1)]?.focus();
   part.ariaBusy = "false";
 }
 
@@ -76,6 +78,7 @@ function announce(again, restore = () => {}) {
 /** Gives a function that puts a person back where they were. */
 function remember(main) {
   const focused = document.activeElement.id;
+  const stop = all("[data-stop]", main).findIndex((each) => each.contains(document.activeElement));
   const parts = all("[data-part]", main).filter(visible);
   const ticked = all(".desk input[id]:checked", main).map(({ id }) => id);
   const unfolded = all("details[id][open]", main).map(({ id }) => id);
@@ -84,6 +87,7 @@ function remember(main) {
   const top = scrollY;
   return () => {
     for (const part of parts) {
+      if (stop >= 0) byId(part.id).dataset.resume = stop;
       byId(part.id).replaceChildren(...part.childNodes);
       byId(part.id).inert = true;
     }
