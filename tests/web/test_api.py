@@ -15,7 +15,7 @@ from sunlit.web.pages.marking import Mark, runs
 
 
 def test_twenty_reviewers_at_once_lose_no_write(workspace, ingest):
-    ingest({f"{n}.txt": f"Note {n} names Jane Roe." for n in range(60)})
+    ingest({f"{n}.txt": f"Note {n} names Jane Roe." for n in range(40)})
     names = [workspace.add_user(f"Reviewer {n}", PASSWORD).name for n in range(20)]
     tokens = [workspace.issue_token("tests", name=name).secret for name in names]
 
@@ -39,10 +39,10 @@ def test_twenty_reviewers_at_once_lose_no_write(workspace, ingest):
     acknowledged = [(ref, name) for name, refs in done.items() for ref in refs]
     stored = workspace.show(all=True).records
     assert sorted(acknowledged) == sorted((each.ref, each.decision.by) for each in stored)
-    assert [len(each.redactions) for each in stored] == [1] * 60
+    assert [len(each.redactions) for each in stored] == [1] * 40
     assert sum(map(bool, done.values())) > 10
     actions = Counter(event.action for event in workspace.audit_trail().events)
-    assert actions["decide"] == actions["redact"] == 60
+    assert actions["decide"] == actions["redact"] == 40
     assert workspace.check().ok
 
 

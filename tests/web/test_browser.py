@@ -1,5 +1,6 @@
 """The workbench in Chromium. A request to elsewhere, or a script's error, fails any test."""
 
+import re
 from contextlib import ExitStack
 from io import BytesIO
 from zipfile import ZipFile
@@ -23,7 +24,7 @@ class Person:
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", self.faults.append)
         self.page.on("console", self._note_violation)
-        context.route(lambda url: not url.startswith(f"{origin}/"), self._stop)
+        context.route(re.compile(f"^(?!{re.escape(origin)}/)"), self._stop)
 
     def _note_violation(self, message):
         if "Content Security Policy" in message.text:
@@ -34,8 +35,8 @@ class Person:
         route.abort()
 
     def wait(self):
-        self.page.locator("body:not([data-busy]) main[data-path]").wait_for()
-        expect(self.page.locator("[aria-busy=true]:visible")).to_have_count(0)
+        loaded = "main[data-path]:not(:has([aria-busy=true]:visible))"
+        self.page.locator(f"body:not([data-busy]) {loaded}").wait_for()
 
     def go(self, address):
         self.page.goto(address)

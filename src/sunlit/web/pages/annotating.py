@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sunlit.records import Box, PartKind, Span
 from sunlit.sensitivity.suggestions import KINDS
 from sunlit.web.pages.marking import Mark
+from sunlit.wording import some
 from sunlit.workspace import Workspace, browsing
 from sunlit.workspace.browsing import Listed
 from sunlit.workspace.showing import ShownRecord
@@ -69,7 +70,8 @@ def redactions(workspace: Workspace, record: ShownRecord) -> list[Made]:
     for number, deletions in grouped.items():
         spans = [Span(each.start, each.end) for each in deletions if each.end > each.start]
         boxes = [each.box for each in deletions if each.box]
-        text = record.text[slice(*spans[0])][:_QUOTED] if spans else ""
+        said = (record.text[slice(*span)][:_QUOTED] for span in spans)
+        text = some(list({each.lower(): each for each in said}.values()), 2)
         grounds = deletions[0].codes, deletions[0].reason
         made.append(Made(f"r{number}", number, text, spans, boxes, *grounds, number in rules))
     return made

@@ -19,6 +19,13 @@ export function make(tag, ...children) {
   return element;
 }
 
+/** A card may be taller than the window, and is read from its top. */
+export function focusStop(stop) {
+  if (stop.matches("tr")) return one("a", stop).focus();
+  stop.focus({ preventScroll: true });
+  stop.scrollIntoView({ block: "start" });
+}
+
 export function count(number, noun, plural = `${noun}s`) {
   return `${number.toLocaleString("en-GB")} ${number === 1 ? noun : plural}`;
 }

@@ -1,6 +1,6 @@
 // Pressing a key does what clicking the element with that data-key would.
 
-import { all, clamp, on, one, visible } from "./dom.js";
+import { all, clamp, focusStop, on, one, visible } from "./dom.js";
 import { whenShown } from "./page.js";
 
 const TYPING = "input:not([type=checkbox], [type=radio], [type=file]), textarea, select";
@@ -17,7 +17,7 @@ function press(key) {
   // Where several have the key, the one beside the focus comes first.
   const within = [document.activeElement.closest("[data-stop]"), document].filter(Boolean);
   const target = within.flatMap((scope) => all(`[data-key="${CSS.escape(key)}"]`, scope)).find(visible);
-  target?.closest("[data-stop]")?.focus();
+  if (target?.closest("[data-stop]")) focusStop(target.closest("[data-stop]"));
   if (target?.matches(TYPING)) target.focus();
   else target?.click();
   return Boolean(target);
@@ -27,7 +27,7 @@ function step(by) {
   const stops = all("[data-stop]");
   const from = stops.findIndex((stop) => stop.contains(document.activeElement));
   const to = stops[clamp(from + by, 0, stops.length - 1)];
-  (to?.matches("tr") ? one("a", to) : to)?.focus();
+  if (to) focusStop(to);
   return Boolean(to);
 }
 

@@ -1,7 +1,7 @@
 // Showing another page, or this one afresh, without the flicker of a full load.
 
 import { parse, request } from "./api.js";
-import { all, make, on, one, visible } from "./dom.js";
+import { all, focusStop, make, on, one, visible } from "./dom.js";
 import { alarm } from "./notices.js";
 
 const listeners = [];
@@ -61,7 +61,7 @@ async function load(part) {
   }
   part.inert = false;
   const stops = all("[data-stop]", part);
-  stops[Math.min(part.dataset.resume, stops.length - 1)]?.focus();
+  if (part.dataset.resume && stops.length) focusStop(stops[part.dataset.resume] ?? stops.at(-1));
   part.ariaBusy = "false";
 }
 
