@@ -49,6 +49,13 @@ def test_neighbours_from_different_records_are_settled_apart(kinds):
     assert kinds(files) == ["passage", "passage"]
 
 
+def test_an_accepted_passage_is_not_raised_again_once_published(kinds, workspace, tmp_path):
+    assert kinds({"closed.txt": SECRET, "open.txt": f"Note: {SECRET}"}) == ["passage"]
+    workspace.accept(workspace.conflicts().blocked[0].id, reason="It was in the papers")
+    workspace.publish(workspace.release(tmp_path / "out").folder)
+    assert kinds({"another.txt": "Lunch?"}) == []
+
+
 def test_shared_routing_is_no_conflict(kinds):
     routing = "From: Ann Lee\nSent: Monday, March 2, 1998 9:30 AM\nTo: Bo Li; Cy Ode; Di Fry\n"
     routing += "Subject: the spring programme of visits to the northern offices\n\n"

@@ -240,6 +240,9 @@ def _subject(entry: Entry) -> str:
 def _blocker(shared: _Shared, kind: str) -> Blocker:
     public = shared.places[0][0]
     covers = {*shared.covers, public.kind}
+    if public.kind == "released":
+        # What is accepted as going out needs no second word once it has gone.
+        covers.add("published")
     if not shared.boilerplate:
         covers |= {f"from {source.entry.version}" for source in shared.sources}
     here = some(list(dict.fromkeys(each.entry.ref for each, _ in shared.places)))
