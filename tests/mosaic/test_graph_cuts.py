@@ -8,6 +8,7 @@ from societies import arbitrary_rules, contest, graphs
 
 from sunlit.graph.predictors.adjacency import Graph
 from sunlit.graph.predictors.contract import ablate_each
+from sunlit.graph.predictors.paths import paths
 from sunlit.mosaic.findings import Limits
 from sunlit.mosaic.graph.cuts import Disclosure, Threat, cut
 from sunlit.mosaic.graph.exposure import exposure
@@ -143,3 +144,12 @@ def test_a_cut_to_a_threshold_stops_sooner():
 def test_ties_count_half_so_that_a_constant_scorer_exposes_nothing():
     assert exposure(np.zeros(101)) == 1 / 51
     assert exposure(np.array([1.0, 2, 1, 1, 0])) == 1 / 3
+
+
+@given(graphs(), SEEDS)
+def test_a_thorough_cut_also_holds_against_any_rule_of_up_to_two_steps(graph, seed):
+    model, disclosure, secret = arbitrary_rules(seed), disclose(graph), contest(0, 1)
+    left = cut(disclosure, [Threat.of(model, secret, disclosure)], LIMITS, thorough=True).left
+    assert model.scores(left, secret)[0] == model.scores(disclosure.public, secret)[0]
+    after, public = (next(paths(each, secret.own, 2)).edges for each in (left, disclosure.public))
+    assert after.tolist() == public.tolist()

@@ -190,7 +190,9 @@ def test_several_evaluators_are_cut_together_and_the_highest_counts():
     assert (found.cut, found.after) == ((Fact(tie),), found.public)
 
 
-@pytest.mark.parametrize("options", [{"models": ["transe"]}, {"below": 0}, {"below": 2}])
+@pytest.mark.parametrize(
+    "options", [{"models": ["transe"]}, {"below": 0}, {"below": 2}, {"below": 1, "thorough": True}]
+)
 def test_bad_options_are_refused(options):
     with pytest.raises(BadInput):
         Options(**options)

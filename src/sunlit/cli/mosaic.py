@@ -149,6 +149,9 @@ def mosaic(
         typer.Option(metavar="A,B", help="Predictors and answerers; by default rulen,lexical."),
     ] = None,
     below: Below = None,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="Cut more, against predictors that were not tried.")
+    ] = False,
     endpoint: Annotated[
         str | None, typer.Option(metavar="URL", help="The server of an llm answerer.")
     ] = None,
@@ -167,6 +170,7 @@ def mosaic(
             code=code or (),
             models=models,
             below=below,
+            thorough=thorough,
             endpoint=endpoint,
             allow_remote=allow_remote,
         )

@@ -45,7 +45,7 @@ def check(
     unasked = questions
     while True:
         left = proposed.less(made)
-        inferred = graph.assess(triples, left.claims()) if graph else []
+        inferred = graph.assess(triples, left.claims(), explained=not made) if graph else []
         for each in (*inferred, *_answered(unasked, public, left, withheld, options)):
             found[each.secret] = _extended(found.get(each.secret, each), each)
         cut = {item for each in found.values() for item in each.cut}
@@ -86,7 +86,7 @@ def _exposed_sooner(
     reached = [each for each in found if isinstance(each, Triple) and found[each].evidence]
     return [
         replace(first := found[each.secret], cut=_joined(first, each), note=_OPENED_ALONE)
-        for each in (graph.assess(reached, opened.claims()) if reached else ())
+        for each in (graph.assess(reached, opened.claims(), explained=False) if reached else ())
         if each.cut and options.limits.blocks(each.public, each.exposure)
     ]
 

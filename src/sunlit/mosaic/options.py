@@ -19,6 +19,8 @@ class Options:
     limits: Limits = field(default_factory=Limits)
     below: float | None = None
     """Cut a triple only until its exposure is under this, and not right down to public."""
+    thorough: bool = False
+    """Cut more of a triple's surroundings, against predictors that were not tried."""
     rules: Sequence[WrittenRule] = field(default_factory=starting_rules)
     endpoint: str | None = None
     allow_remote: bool = False
@@ -30,6 +32,8 @@ class Options:
     def __post_init__(self) -> None:
         for name in self.models:
             choose({**PREDICTORS, **ANSWERERS}, name.partition(":")[0], "model")
+        if self.below is not None and self.thorough:
+            raise BadInput("A cut is either thorough, or only to below an exposure. Choose one.")
         if self.below is not None and not 0 < self.below <= 1:
             raise BadInput("The exposure to cut below is above 0 and at most 1.")
 

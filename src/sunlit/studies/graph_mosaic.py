@@ -58,7 +58,7 @@ class Evaluated(Measures):
     public: float
     own_cuts: CutSummary
     others_cuts: CutSummary | None
-    """Made by all the other models together."""
+    """A thorough cut, made by all the other models together."""
     train_seconds: float
 
 
@@ -155,7 +155,7 @@ class _Run:
         self.drops = {
             name: self._drops([r[:1] for r in ranked]) for name, ranked in rankings.items()
         }
-        by_cuts = self._drops([self.cuts.edges] * len(self.threats))
+        by_cuts = self._removed(self.cuts)
         basic = measure(self.before, self.drops[self.name], by_cuts, self.drops)
         return Evaluated(
             basic.exposure,
@@ -165,9 +165,7 @@ class _Run:
             basic.nominators,
             fmean(threat.public for threat in self.threats),
             self._summary(self.cuts),
-            self._summary(others[0].cuts if len(others) == 1 else self._cut(others))
-            if others
-            else None,
+            self._summary(self._cut(others, thorough=True)) if others else None,
             self.train_seconds,
         )
 
@@ -178,7 +176,7 @@ class _Run:
     def examples(self, names: Mapping[str, str]) -> Iterator[Finding]:
         """The secrets whose exposure this model's cut lowers most."""
         disclosure, vocabulary = self.data.disclosure, self.data.vocabulary
-        graph, left = disclosure.graph, disclosure.graph.without(self.cuts.edges)
+        graph, left = disclosure.graph, self.cuts.left
 
         def named(row: NDArray[np.integer]) -> Triple:
             [(head, relation, tail)] = vocabulary.decode(row[None].astype(np.int32))
@@ -201,18 +199,21 @@ class _Run:
             facts = [Fact(named(graph.edges[edge])) for edge in edges]
             yield finding(named(contest.triples[0]), [trials[threat]], facts, chains)
 
-    def _cut(self, runs: Sequence["_Run"]) -> Cuts:
+    def _cut(self, runs: Sequence["_Run"], *, thorough: bool = False) -> Cuts:
         self.progress(f"Cutting with {' and '.join(run.name for run in runs)}", 0, None)
         threats = [threat for run in runs for threat in run.threats]
-        return cut(self.data.disclosure, threats, _LIMITS, below=self.below)
+        return cut(self.data.disclosure, threats, _LIMITS, below=self.below, thorough=thorough)
 
-    def _drops(self, deleted: Sequence[Sequence[int] | frozenset[int]]) -> Values:
+    def _drops(self, deleted: Sequence[Sequence[int]]) -> Values:
         graph = self.data.disclosure.graph
-        cases = zip(self.threats, self.before, deleted, strict=True)
-        return np.array([was - t.exposure(graph.without(d)) if d else 0 for t, was, d in cases])
+        cases = zip(self.threats, deleted, strict=True)
+        return self.before - [threat.exposure(graph.without(edges)) for threat, edges in cases]
+
+    def _removed(self, cuts: Cuts) -> Values:
+        return self.before - [threat.exposure(cuts.left) for threat in self.threats]
 
     def _summary(self, cuts: Cuts) -> CutSummary:
-        drops = self._drops([cuts.edges] * len(self.threats))
+        drops = self._removed(cuts)
         sizes = list(map(len, cuts.by_secret.values()))
         return CutSummary(
             fmean(drops),

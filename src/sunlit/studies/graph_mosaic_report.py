@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sunlit.mosaic.findings import Fact
 from sunlit.mosaic.report import Block, describe, explain
 from sunlit.reports import Figure, Heading, Report, Table
 from sunlit.studies.graph_mosaic import GraphMosaicStudy, Values
@@ -39,6 +40,7 @@ def _blocks(study: GraphMosaicStudy) -> Iterator[Block]:
     for example in study.examples:
         yield Heading(f"Example: {describe(example.secret)}")
         yield from explain(example)
+        yield f"Cut: {'; '.join(describe(e.triple) for e in example.cut if isinstance(e, Fact))}."
 
 
 def _nominations(study: GraphMosaicStudy) -> Table:
@@ -76,7 +78,7 @@ def _cuts(study: GraphMosaicStudy) -> Table:
                 _number(made.edges_per_secret, ".1f"),
             )
             for evaluator, row in study.evaluators.items()
-            for maker, made in (("itself", row.own_cuts), ("the others", row.others_cuts))
+            for maker, made in (("itself", row.own_cuts), ("the others, thorough", row.others_cuts))
             if made
         ],
     )

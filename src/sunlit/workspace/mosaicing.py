@@ -1,14 +1,15 @@
 """The mosaic check: which secrets a release would give away, how, and what to cut to stop it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from sunlit.mosaic.findings import Checked, Fact, Finding, Limits
 from sunlit.mosaic.graph.names import in_words
 from sunlit.mosaic.graph.rules import starting_rules
 from sunlit.records import Entry, Place, Triple
-from sunlit.reports import Report
+from sunlit.release.blockers import Blocker
+from sunlit.reports import Report, Table
 from sunlit.results import INTERNAL
 from sunlit.workspace import audit, settings
 from sunlit.workspace.case import Case, listed
@@ -27,12 +28,17 @@ class Mosaic:
     redactions: int = 0
     """How many places were withheld, if the cuts were applied."""
     facts_withheld: int = 0
+    versions: tuple[Blocker, ...] = ()
+    """Passages that another version of the same document treats differently."""
     limits: Limits = field(default_factory=Limits, metadata=INTERNAL)
 
     def report(self) -> Report:
         from sunlit.mosaic.report import report
 
-        return report(self.secrets, self.limits)
+        written = report(self.secrets, self.limits)
+        rows = [(each.id, each.reason) for each in self.versions]
+        tables = [Table("Other versions of these records", ["Id", "Why"], rows)] if rows else []
+        return replace(written, blocks=[*written.blocks, *tables])
 
 
 def mosaic(
@@ -43,6 +49,7 @@ def mosaic(
     code: Codes = (),
     models: str | Iterable[str] | None = None,
     below: float | None = None,
+    thorough: bool = False,
     endpoint: str | None = None,
     allow_remote: bool = False,
 ) -> Mosaic:
@@ -51,6 +58,8 @@ def mosaic(
     With `apply`, the cuts become redactions and withheld facts. They cite `code`, or else each
     secret's own. `models` are predictors and answerers, as a list or joined by commas.
     """
+    from sunlit.workspace.earlier import other_versions
+
     codes, ids = case.scheme.resolve(code), listed(only)
     named = [name.strip() for each in listed(models or ()) for name in each.split(",")]
     with case.reading() as connection:
@@ -62,12 +71,14 @@ def mosaic(
             may_go_out,
             models=list(filter(None, named)),
             below=below,
+            thorough=thorough,
             endpoint=endpoint,
             allow_remote=allow_remote,
         )
         limits = limits_of(holdings)
+        versions = () if ids else tuple(other_versions(holdings.proposal))
     if not apply:
-        return Mosaic(checked, limits=limits)
+        return Mosaic(checked, 0, 0, versions, limits)
     cuts: dict[Fact | Place, tuple[str, ...]] = {}
     for secret, found in zip(kept, checked, strict=True):
         for item in found.cut:
@@ -82,7 +93,7 @@ def mosaic(
         if cuts:
             ids = [each.id for each in checked if each.cut]
             change.detail = {"secrets": ids, "refs": refs, "facts": len(triples)}
-    return Mosaic(checked, len(places), len(triples), limits)
+    return Mosaic(checked, len(places), len(triples), versions, limits)
 
 
 def assess(

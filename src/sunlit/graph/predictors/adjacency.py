@@ -43,8 +43,10 @@ class Graph:
         return cls(edges, entities, relations, exits, np.ones(len(edges), bool))
 
     def without(self, edges: Iterable[int]) -> Self:
+        if not (deleted := list(edges)):
+            return self
         present = self.present.copy()
-        present[list(edges)] = False
+        present[deleted] = False
         return replace(self, present=present)
 
     def only(self, kept: Mask) -> Self:

@@ -8,12 +8,14 @@ from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
 from sunlit.graph.predictors.contract import HOPS, Ablation, Contest, Scores, ablate_each
 from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
 from sunlit.graph.predictors.subgraphs import Subgraphs, enclose
+from sunlit.graph.ranking import rank
 
 _BASES = 4
-_MARGIN = 10
+_RIVALS = 4
 _EDGE_DROPOUT = 0.3
 _AT_ONCE = 256
-_SHORTLIST = 4
+_PURSUERS = 20
+_SHORTLIST = 3
 
 
 class _Layer(nn.Module):
@@ -72,22 +74,32 @@ class _Network(nn.Module):
 class GraIL(Neural):
     """Scores a triple by a graph network's reading of the subgraph between its ends.
 
-    Trained by max(0, 10 + false − true), with the head or the tail replaced at random.
+    Trained by softmax cross-entropy against triples with the head or the tail replaced at random.
     """
 
-    EPOCHS, BATCH, RATE, DECAY = 8, 16, 0.01, 5e-4
+    EPOCHS, BATCH, RATE, DECAY = 5, 16, 0.01, 5e-4
 
     def scores(self, graph: Graph, contest: Contest) -> Scores:
         return self._scores(graph, contest.triples, np.full(len(contest.triples), -1))
 
     def ablate(self, graph: Graph, contest: Contest, removable: Mask) -> list[Ablation]:
-        """Try each edge of the triple's subgraph on the triple alone, and the worst in full."""
-        triple = contest.own
-        edges = enclose(graph, triple).links[1:, 3]
-        edges = edges[removable[edges]]
-        alone = self._scores(graph, triple.repeat(len(edges), 0), edges)
-        worst = edges[np.argsort(alone, kind="stable")[:_SHORTLIST]]
-        return ablate_each(self, graph, contest, worst)
+        """Delete each edge within its own subgraph, for the triple and for its closest rivals.
+
+        That foretells nearly every score, and the most promising deletions are then made in full.
+        """
+        scores = self.scores(graph, contest)
+        behind = 1 + np.flatnonzero(scores[1:] <= scores[0])
+        rows = np.r_[0, behind[np.argsort(-scores[behind], kind="stable")[:_PURSUERS]]]
+        subgraphs = enclose(graph, triples := contest.triples[rows])
+        source, _, _, edge = subgraphs.links.T
+        tried = (edge >= 0) & removable[edge]
+        owner, edge = subgraphs.first.searchsorted(source[tried], "right") - 1, edge[tried]
+        edges, which = np.unique(edge, return_inverse=True)
+        foretold = np.tile(scores, (len(edges), 1))
+        foretold[which, rows[owner]] = self._scores(graph, triples[owner], edge)
+        leads = foretold[:, 0] - foretold[:, rows[1:]].sum(1) / max(1, len(rows) - 1)
+        order = np.lexsort((leads, -rank(foretold[:, 0], foretold[:, 1:])))
+        return ablate_each(self, graph, contest, edges[order[:_SHORTLIST]])
 
     def _build(self) -> nn.Module:
         return _Network(self.relations)
@@ -103,14 +115,15 @@ class GraIL(Neural):
 
     def _loss(self, graph: Graph, edges: Numbers, random: np.random.Generator) -> Tensor:
         true = graph.edges[edges].astype(np.int64)
-        false, ends = true.copy(), random.choice([0, 2], len(true))
-        false[np.arange(len(true)), ends] = random.integers(graph.entities, size=len(true))
+        false = np.tile(true, (_RIVALS, 1))
+        ends = random.choice([0, 2], len(false))
+        false[np.arange(len(false)), ends] = random.integers(graph.entities, size=len(false))
         triples = np.r_[true, false]
         subgraphs = enclose(graph, triples)
         links = subgraphs.links
         kept = (links[:, 3] < 0) | (random.random(len(links)) >= _EDGE_DROPOUT)
-        high, low = self.network(subgraphs._replace(links=links[kept]), triples[:, 1]).chunk(2)
-        return torch.relu(_MARGIN + low - high).sum()
+        scores = self.network(subgraphs._replace(links=links[kept]), triples[:, 1])
+        return -scores.view(1 + _RIVALS, -1).log_softmax(0)[0].sum()
 
 
 class FocusedGraIL(GraIL):

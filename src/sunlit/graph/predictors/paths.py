@@ -12,7 +12,11 @@ _BATCH = 1 << 17
 _SAMPLED_PAIRS = 1000
 # At a hub, a sample follows only this many of the edges that fit.
 _FAN_OUT = 12
-_ANY = np.empty(0, np.int64)
+
+Guide = tuple[Numbers, Numbers]
+"""Every beginning of some bodies, sorted: as walked from the head, and as walked from the tail."""
+
+_ANY = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
 class Paths(NamedTuple):
@@ -35,17 +39,19 @@ def labels_of(bodies: Numbers, relations: int, length: int) -> Numbers:
     return bodies[:, None] // base ** np.arange(length) % base - 1
 
 
-def beginnings(bodies: Numbers, relations: int, length: int) -> Numbers:
-    """These bodies and every start of one, sorted."""
-    return np.unique(bodies[:, None] % (2 * relations + 1) ** np.arange(1, length + 1))
+def guide_to(bodies: Numbers, relations: int, length: int) -> Guide:
+    base = 2 * relations + 1
+    turned = np.array([_turned(body, base) for body in bodies], np.int64)
+    places = base ** np.arange(1, length + 1)
+    return np.unique(bodies[:, None] % places), np.unique(turned[:, None] % places)
 
 
-def paths(graph: Graph, triples: Numbers, length: int, guide: Numbers = _ANY) -> Iterator[Paths]:
+def paths(graph: Graph, triples: Numbers, length: int, guide: Guide = _ANY) -> Iterator[Paths]:
     """Every path of up to `length` edges from each triple's head to its tail, bar the triple.
 
     A path takes edges in either direction and meets no entity twice. Batches keep memory flat
-    among hubs, and each holds all the paths of its triples. With a `guide` from `beginnings`, a
-    walk stops as soon as it strays from those bodies.
+    among hubs, and each holds all the paths of its triples. A walk stops as soon as it strays
+    from the `guide`.
     """
     done, room, base = 0, _BATCH, 2 * graph.relations + 1
     while done < len(triples):
@@ -82,28 +88,28 @@ def _find(
     triples: Numbers,
     done: int,
     base: int,
-    guide: Numbers,
+    guide: Guide,
     found: Numbers,
 ) -> tuple[int, int]:
-    """Walks all but the last step from the head, and looks the last up among the tail's exits."""
+    """Walks from the end with fewer edges, and looks the last step up among the other's exits."""
     first, target, label, edge = exits
-    length, size, tail = found.shape[1] - 2, 0, -1
-    # The tail's exits to each entity, as linked lists of slots counted from 1.
+    length, size, goal = found.shape[1] - 2, 0, -1
+    # The goal's exits to each entity, as linked lists of slots counted from 1.
     latest, earlier = np.zeros(len(first), np.int32), np.empty(len(target), np.int32)
     # At each depth: the entity, the exit being tried, the end of its label's run, the body so far.
     nodes, slots, cleared, bodies = np.zeros((4, length), np.int64)
     for number in range(done, len(triples)):
-        head, relation = triples[number, 0], triples[number, 1]
-        if tail != triples[number, 2]:
-            if tail >= 0:
-                for slot in range(first[tail], first[tail + 1]):
-                    latest[target[slot]] = 0
-            tail = triples[number, 2]
-            for slot in range(first[tail], first[tail + 1]):
+        head, relation, tail = triples[number, 0], triples[number, 1], triples[number, 2]
+        turned = int(first[head + 1] - first[head] > first[tail + 1] - first[tail])
+        nodes[0], end = (tail, head) if turned else (head, tail)
+        if goal != end:
+            if goal >= 0:
+                latest[target[first[goal] : first[goal + 1]]] = 0
+            goal = end
+            for slot in range(first[goal], first[goal + 1]):
                 if present[edge[slot]]:
                     earlier[slot], latest[target[slot]] = latest[target[slot]], slot + 1
-        before, depth, arrived = size, 0, True
-        nodes[0] = head
+        before, depth, arrived, allowed = size, 0, True, guide[turned]
         while depth >= 0:
             node, place = nodes[depth], base**depth
             if arrived:
@@ -113,15 +119,17 @@ def _find(
                         counts = edge[last] != edge[slots[depth - 1]]
                     else:
                         same = label[last] >> 1 == relation
-                        counts = not (same and (label[last] & 1 == 1 or head == tail))
+                        counts = not (same and (label[last] & 1 != turned or head == tail))
                     body = bodies[depth] + ((label[last] ^ 1) + 1) * place
-                    if counts and _allows(guide, body):
+                    if counts and _allows(allowed, body):
                         if size == len(found):
                             return number, before
-                        for step in range(length):
-                            found[size, 2 + step] = edge[slots[step]] if step < depth else -1
-                        found[size, 0], found[size, 1] = number, body
-                        found[size, 2 + depth] = edge[last]
+                        found[size, 0] = number
+                        found[size, 1] = _turned(body, base) if turned else body
+                        found[size, 2:] = -1
+                        for step in range(depth + 1):
+                            taken = edge[slots[step] if step < depth else last]
+                            found[size, 2 + (depth - step if turned else step)] = taken
                         size += 1
                     last = earlier[last] - 1
                 slots[depth], cleared[depth] = first[node] - 1, first[node]
@@ -130,12 +138,12 @@ def _find(
                 if slot == cleared[depth]:
                     cleared[depth] = _seek(exits, node, label[slot] + 1)
                     bodies[depth + 1] = bodies[depth] + (label[slot] + 1) * place
-                    if not _allows(guide, bodies[depth + 1]):
+                    if not _allows(allowed, bodies[depth + 1]):
                         slot = cleared[depth]
                         continue
                 onward = target[slot]
                 leads = depth < length - 2 or latest[onward] > 0
-                if leads and present[edge[slot]] and onward != tail:
+                if leads and present[edge[slot]] and onward != goal:
                     slots[depth], nodes[depth + 1] = slot, onward
                     arrived = _is_new(onward, nodes, depth)
                 slot += 1
@@ -144,8 +152,17 @@ def _find(
 
 
 @njit(cache=True)  # type: ignore[untyped-decorator]
-def _allows(guide: Numbers, body: int) -> bool:
-    return not len(guide) or guide[min(np.searchsorted(guide, body), len(guide) - 1)] == body
+def _turned(body: int, base: int) -> int:
+    """The body of the same path, walked from its other end."""
+    turned = 0
+    while body:
+        turned, body = turned * base + ((body % base - 1) ^ 1) + 1, body // base
+    return turned
+
+
+@njit(cache=True)  # type: ignore[untyped-decorator]
+def _allows(bodies: Numbers, body: int) -> bool:
+    return not len(bodies) or bodies[min(np.searchsorted(bodies, body), len(bodies) - 1)] == body
 
 
 @njit(cache=True)  # type: ignore[untyped-decorator]

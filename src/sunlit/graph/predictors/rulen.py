@@ -7,7 +7,7 @@ import numpy as np
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
 from sunlit.graph.predictors.contract import HOPS, Ablation, Contest, Scores, Training
-from sunlit.graph.predictors.paths import beginnings, body_of, labels_of, paths, sample_pairs
+from sunlit.graph.predictors.paths import body_of, guide_to, labels_of, paths, sample_pairs
 from sunlit.weights import Arrays
 
 _SAMPLED_TRIPLES = 1000
@@ -140,7 +140,7 @@ class RuleN:
         relations, starts = np.unique(self._relation[by_body], return_index=True)
         groups = np.split(by_body, starts)[1:]
         self._of_relation = {
-            number: (own, beginnings(self._body[own], self.relations, HOPS))
+            number: (own, guide_to(self._body[own], self.relations, HOPS))
             for number, own in zip(relations.tolist(), groups, strict=True)
         }
 

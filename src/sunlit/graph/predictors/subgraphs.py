@@ -9,7 +9,7 @@ from sunlit.graph.predictors.adjacency import Exits, Graph, Mask, Numbers
 from sunlit.graph.predictors.contract import HOPS
 
 # Between hubs, only the entities nearest to both ends are kept.
-_MOST_NODES = 48
+_MOST_NODES = 16
 _FAR = HOPS + 1
 
 

@@ -1,14 +1,16 @@
 """Cuts: the cheapest review edges without which no secret is much more exposed than it was."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
-from sunlit.graph.predictors.contract import Contest, Predictor, neighbourhood
+from sunlit.graph.predictors.contract import HOPS, Contest, Predictor, neighbourhood
+from sunlit.graph.predictors.paths import paths
 from sunlit.graph.predictors.rulen import DECIMALS, DEPTH, RuleN
 from sunlit.mosaic.findings import Limits
 from sunlit.mosaic.graph.exposure import danger, exposure
@@ -32,6 +34,11 @@ class Disclosure:
     def public(self) -> Graph:
         return self.graph.only(~self.review)
 
+    def removable(self, found: Numbers) -> Numbers:
+        """The review edges of each path that has any, and -1 for the others."""
+        edges = np.where((found >= 0) & self.review[found], found, -1)
+        return edges[(edges >= 0).any(1)]
+
     def cost(self, edge: int) -> int:
         return len(self.sources(edge))
 
@@ -44,19 +51,26 @@ class Threat:
     contest: Contest
     public: float
     """The exposure that a cut is to bring it back to."""
+    _measured: WeakKeyDictionary[Graph, float] = field(
+        default_factory=WeakKeyDictionary, init=False
+    )
 
     @classmethod
     def of(cls, evaluator: Predictor, contest: Contest, disclosure: Disclosure) -> Self:
         return cls(evaluator, contest, exposure(evaluator.scores(disclosure.public, contest)))
 
     def exposure(self, graph: Graph) -> float:
-        return exposure(self.evaluator.scores(graph, self.contest))
+        """Scored once for each graph."""
+        if graph not in self._measured:
+            self._measured[graph] = exposure(self.evaluator.scores(graph, self.contest))
+        return self._measured[graph]
 
     def is_idle(self, disclosure: Disclosure) -> bool:
         """A rule that rests on no review edge adds nothing, and the rivals can only have gained."""
-        return isinstance(self.evaluator, RuleN) and not any(
-            disclosure.review[edges[edges >= 0]].any()
-            for _, _, edges in self.evaluator.firings(disclosure.graph, self.contest.own)
+        if not isinstance(self.evaluator, RuleN):
+            return False
+        return not len(
+            disclosure.removable(self.evaluator.support(disclosure.graph, self.contest).edges)
         )
 
 
@@ -67,6 +81,7 @@ class Cuts:
     by_secret: dict[Contest, frozenset[int]]
     proven: bool
     """False if the solver met its time limit."""
+    left: Graph
 
 
 def cut(
@@ -75,26 +90,32 @@ def cut(
     limits: Limits,
     *,
     below: float | None = None,
+    thorough: bool = False,
     seconds: float = TIME_LIMIT,
 ) -> Cuts:
     """One cut against every threat: to within the margin of public, or else to `below`.
 
     Rules are met first, exactly and for all secrets at once. Then every threat is scored again,
     and the cut extended, until nothing changes: a deletion can raise another secret's rank.
+
+    A `thorough` cut is meant to hold against evaluators that were not tried. Whether a secret is
+    raised or not, it also meets every rule that adds to its score, and every short path.
     """
     cutter = _Cutter(disclosure, limits, below, seconds)
+    wanted = [(each.contest, cutter.telling_paths(each)) for each in threats] if thorough else []
     threats = [threat for threat in threats if not threat.is_idle(disclosure)]
     raised = [threat for threat in threats if cutter.is_raised(threat, disclosure.graph)]
-    cutter.solve([threat for threat in raised if isinstance(threat.evaluator, RuleN)])
+    ruled = (threat for threat in raised if isinstance(threat.evaluator, RuleN))
+    cutter.solve(wanted or [(each.contest, cutter.leading_paths(each)) for each in ruled])
     hopeless: set[Threat] = set()
     size = None
-    while size != (size := len(cutter.edges)) and raised:
+    while size != (size := len(cutter.edges)):
         hopeless |= {t for t in threats if t not in hopeless and not cutter.extend(t)}
     for threat in raised:
         if not cutter.by_secret.get(threat.contest) and threat not in hopeless:
             cutter.share(threat)
     by_secret = {contest: frozenset(edges) for contest, edges in cutter.by_secret.items() if edges}
-    return Cuts(frozenset(cutter.edges), by_secret, cutter.proven)
+    return Cuts(frozenset(cutter.edges), by_secret, cutter.proven, cutter.left)
 
 
 class _Cutter:
@@ -104,33 +125,50 @@ class _Cutter:
         self.disclosure, self.limits, self.below, self.seconds = disclosure, limits, below, seconds
         self.edges: set[int] = set()
         self.by_secret: dict[Contest, set[int]] = {}
-        self.proven = True
+        self.proven, self.left = True, disclosure.graph
 
     def is_raised(self, threat: Threat, graph: Graph) -> bool:
         return self._too_high(threat, threat.exposure(graph))
 
-    def solve(self, threats: Sequence[Threat]) -> None:
-        """The cheapest edges that take each secret's best rule back to its best public rule."""
+    def leading_paths(self, threat: Threat) -> Numbers:
+        """Those that keep a secret's best rule above its best public one."""
+        return self._paths(threat, self.disclosure.graph, 1, self._tolerated(threat))
+
+    def telling_paths(self, threat: Threat) -> Numbers:
+        """Every model draws on the paths of one or two edges, whatever it makes of longer ones."""
         graph = self.disclosure.graph
-        groups = [self._paths(each, graph, 1, self._tolerated(each)) for each in threats]
+        short = np.pad(
+            next(paths(graph, threat.contest.own, 2)).edges,
+            ((0, 0), (0, HOPS - 2)),
+            constant_values=-1,
+        )
+        telling = self.disclosure.removable(short)
+        if isinstance(threat.evaluator, RuleN):
+            telling = np.r_[telling, self._paths(threat, graph, DEPTH, 0)]
+        return telling
+
+    def solve(self, wanted: Sequence[tuple[Contest, Numbers]]) -> None:
+        """Take the cheapest edges that meet all of these paths."""
+        groups = [group for _, group in wanted]
         edges, self.proven = hitting_set(groups, self.disclosure.sources, self.seconds)
-        for threat, paths in zip(threats, groups, strict=True):
-            self._take(threat, edges.intersection(np.unique(paths).tolist()))
+        for contest, group in wanted:
+            self._take(contest, edges.intersection(np.unique(group).tolist()))
 
     def extend(self, threat: Threat) -> bool:
         """Add what this threat still calls for. False if no cut was found that meets it."""
-        graph = self.disclosure.graph.without(self.edges)
+        graph = self.left
         if not self._too_high(threat, before := threat.exposure(graph)):
             return True
         if isinstance(threat.evaluator, RuleN):
             # With the rules that break ties gone too, the secret has exactly its public score.
-            paths = self._paths(threat, graph, DEPTH, 0)
-            edges = sorted(hitting_set([paths], self.disclosure.sources, self.seconds).edges)
+            group = self._paths(threat, graph, DEPTH, 0)
+            found, proven = hitting_set([group], self.disclosure.sources, self.seconds)
+            edges, self.proven = sorted(found), self.proven and proven
         else:
             edges = self._greedy(threat, graph)
         reached = threat.exposure(graph.without(edges))
         if not self._too_high(threat, reached) or self.limits.raised(reached, before):
-            self._take(threat, self._pruned(threat, graph, edges, reached))
+            self._take(threat.contest, self._pruned(threat, graph, edges, reached))
         return not self._too_high(threat, reached)
 
     def share(self, threat: Threat) -> None:
@@ -138,14 +176,16 @@ class _Cutter:
         graph, review = self.disclosure.graph, self.disclosure.review
         near = self.edges.intersection(neighbourhood(graph, threat.contest, review).tolist())
         edges = self.edges if self.is_raised(threat, graph.without(near)) else near
-        self._take(threat, self._pruned(threat, graph, sorted(edges), 0))
+        self._take(threat.contest, self._pruned(threat, graph, sorted(edges), 0))
 
     def _too_high(self, threat: Threat, exposure: float) -> bool:
         return self.limits.raised(threat.public, exposure) and exposure >= (self.below or 0)
 
-    def _take(self, threat: Threat, edges: Iterable[int]) -> None:
-        (own := self.by_secret.setdefault(threat.contest, set())).update(edges)
-        self.edges |= own
+    def _take(self, contest: Contest, edges: Iterable[int]) -> None:
+        (own := self.by_secret.setdefault(contest, set())).update(edges)
+        if fresh := own - self.edges:
+            self.edges |= fresh
+            self.left = self.left.without(fresh)
 
     def _paths(self, threat: Threat, graph: Graph, depth: int, tolerated: float) -> Numbers:
         """The review edges on each path whose rule would displace one of the best public rules."""
@@ -153,8 +193,8 @@ class _Cutter:
         known = np.unique(rules.support(self.disclosure.public, threat.contest).rule)
         floor = max(tolerated, rules.confidence[known[depth - 1]] if len(known) >= depth else 0)
         _, rule, edges = rules.support(graph, threat.contest)
-        paths = edges[(rules.confidence[rule] > floor) & ~np.isin(rule, known)]
-        return np.where(self.disclosure.review[paths], paths, -1)
+        displacing = (rules.confidence[rule] > floor) & ~np.isin(rule, known)
+        return self.disclosure.removable(edges[displacing])
 
     def _tolerated(self, threat: Threat) -> float:
         """The confidence that still leaves enough confounds ahead to be `below`."""
@@ -181,10 +221,14 @@ class _Cutter:
         return edges[: int(np.argmin(exposures))]
 
     def _pruned(self, threat: Threat, graph: Graph, edges: list[int], reached: float) -> set[int]:
-        """Give back each edge that turns out not to be needed, the dearest first."""
-        kept = set(edges)
-        for edge in sorted(edges, key=self.disclosure.cost, reverse=True):
-            left = threat.exposure(graph.without(kept - {edge}))
+        """Give back the edges that turn out not to be needed: by halves, the dearest first."""
+        kept, ordered = set(edges), sorted(edges, key=self.disclosure.cost, reverse=True)
+        pending = [ordered]
+        while pending:
+            spare = pending.pop()
+            left = threat.exposure(graph.without(kept.difference(spare)))
             if left <= reached or not self._too_high(threat, left):
-                kept.remove(edge)
+                kept.difference_update(spare)
+            elif half := len(spare) // 2:
+                pending += spare[half:], spare[:half]
         return kept

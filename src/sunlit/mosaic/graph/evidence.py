@@ -46,8 +46,9 @@ def evidence(
 
 
 def _telling(found: Numbers, cut: Collection[int]) -> list[int]:
-    firsts = (row for edge in cut for row in np.flatnonzero((found == edge).any(1))[:1].tolist())
-    return sorted({*range(min(_BEST, len(found))), *firsts})[:_MOST]
+    edges, places = np.unique(found, return_index=True)
+    firsts = places[np.isin(edges, list(cut))] // HOPS
+    return sorted({*range(min(_BEST, len(found))), *firsts.tolist()})[:_MOST]
 
 
 def _links(path: Numbers, link: Callable[[int], Link]) -> tuple[Link, ...]:

@@ -79,21 +79,27 @@ class TripleCheck:
             if secret not in self._public
         }
 
-    def assess(self, secrets: Sequence[Triple], proposed: Iterable[Claim]) -> list[Finding]:
+    def assess(
+        self, secrets: Sequence[Triple], proposed: Iterable[Claim], *, explained: bool = True
+    ) -> list[Finding]:
         """A finding for each of these secrets, with cuts that are made for all of them together."""
         claimed, options = self._claimed(_grouped(proposed)), self._options
-        keys = dict.fromkeys(map(key, secrets))
-        outright = {claimed.edges[s] for s in keys if s in claimed.edges and s not in self._public}
+        threats = {secret: self._threats(secret) for secret in map(key, secrets)}
+        stated = (claimed.edges[secret] for secret in threats.keys() & claimed.edges.keys())
         disclosure = Disclosure(
-            claimed.graph.without(outright),
+            claimed.graph.without(edge for edge in stated if edge >= claimed.public),
             np.arange(len(claimed.edges)) >= claimed.public,
             claimed.sources,
         )
         options.progress("Finding cuts", 0, None)
-        cuts = cut(disclosure, list(self._threats(keys)), options.limits, below=options.below)
-        gone = cuts.edges | outright
-        left = claimed.graph.without(gone) if gone else claimed.graph
-        return [self._finding(secret, claimed, cuts, left) for secret in secrets]
+        every = [threat for each in threats.values() for threat in each.values()]
+        cuts = cut(
+            disclosure, every, options.limits, below=options.below, thorough=options.thorough
+        )
+        return [
+            self._finding(secret, threats[key(secret)], claimed, cuts, explained=explained)
+            for secret in secrets
+        ]
 
     def _claimed(self, proposed: dict[Triple, list[Claim]]) -> _Claimed:
         keys = [*sorted(self._public), *sorted(proposed.keys() - self._public.keys())]
@@ -116,31 +122,41 @@ class TripleCheck:
         labels = (2 * number[step.relation] + step.backwards for step in rule.path)
         return Rule(number[rule.relation], tuple(labels), rule.confidence)
 
-    def _threats(self, secrets: Iterable[Triple]) -> Iterator[Threat]:
+    def _threats(self, secret: Triple) -> dict[str, Threat]:
         """Nothing is gained by holding one evaluator below what another gets from public facts."""
-        for secret in secrets:
-            for name in (public := self._from_public.get(secret, {})):
-                yield Threat(self._evaluators[name], self._contests[secret], max(public.values()))
+        public = self._from_public.get(secret, {})
+        return {
+            name: Threat(self._evaluators[name], self._contests[secret], max(public.values()))
+            for name in public
+        }
 
-    def _finding(self, secret: Triple, claimed: _Claimed, cuts: Cuts, left: Graph) -> Finding:
-        own, trials = key(secret), []
+    def _finding(
+        self,
+        secret: Triple,
+        threats: dict[str, Threat],
+        claimed: _Claimed,
+        cuts: Cuts,
+        *,
+        explained: bool,
+    ) -> Finding:
+        own, graph, trials = key(secret), claimed.graph, []
         stated = [claimed.edges[own]] if own in claimed.edges else []
         chains = [Chain(STATED, (claimed.link(edge),), score=1.0) for edge in stated]
         if own in self._public:
             note = "Public material states it, so no cut helps."
             return finding(secret, [Trial(STATED, 1.0, 1.0, 1.0)], (), chains, note)
-        contest = self._contests.get(own)
-        edges = cuts.by_secret.get(contest, frozenset()) if contest else frozenset()
+        edges = cuts.by_secret.get(self._contests[own], frozenset()) if threats else frozenset()
         for name, evaluator in self._evaluators.items():
-            if (failure := self._obstacle(own, name)) or not contest:
+            if not (threat := threats.get(name)):
+                failure = self._obstacle(own, name)
                 trials.append(Trial(name, exposure=1.0 if stated else None, failure=failure))
                 continue
-            before = 1.0 if stated else exposure(evaluator.scores(claimed.graph, contest))
-            after = before if left is claimed.graph else exposure(evaluator.scores(left, contest))
+            before, after = 1.0 if stated else threat.exposure(graph), threat.exposure(cuts.left)
             trials.append(Trial(name, self._from_public[own][name], before, after))
-            chains += evidence(
-                name, evaluator, claimed.graph, contest, edges, claimed.link, self._relations
-            )
+            if explained:
+                chains += evidence(
+                    name, evaluator, graph, threat.contest, edges, claimed.link, self._relations
+                )
         places = (where for edge in sorted({*edges, *stated}) for where in claimed.sources(edge))
         notes = self._notes(own, trials, proven=cuts.proven or not edges)
         return finding(secret, trials, dict.fromkeys(places), _distinct(chains), " ".join(notes))
