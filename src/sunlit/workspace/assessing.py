@@ -6,13 +6,12 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, insert, select
 
 from sunlit.errors import BadInput
 from sunlit.records import Entry
 from sunlit.sensitivity.reasons import Reasons
-from sunlit.workspace.analysing import Analysis, analyses
-from sunlit.workspace.analysis_tables import extractor_choices
+from sunlit.workspace.analysing import Analysis, analyses, models
 from sunlit.workspace.case import Case, Role
 from sunlit.workspace.habits import learn_suggestions
 from sunlit.workspace.labelling import Judgement, judgements
@@ -55,7 +54,6 @@ def assess(case: Case, classifier: str = "default", *, seed: int = 0) -> Assesse
     with case.reading() as connection:
         found: dict[int, str] = dict(connection.execute(query.order_by(records.c.id)).all())
         known = judgements(connection)
-        analyser = str(connection.scalar(select(func.max(extractor_choices.c.id))))
     if not found:
         raise BadInput("There are no readable records to assess. Ingest some first.")
     # Duplicates count once, or a copy of a training record would flatter the calibration.
@@ -66,7 +64,7 @@ def assess(case: Case, classifier: str = "default", *, seed: int = 0) -> Assesse
         judged[positions[found[number]]] = known[number]
     folder, read = case.derived / "features", partial(_read, case, numbers)
     scored = score(
-        FeatureStore(folder, list(numbers), read, analyser, case.progress, case.spread),
+        FeatureStore(folder, list(numbers), read, models(case), case.progress, case.spread),
         {position: each.sensitive for position, each in judged.items()},
         {position: each.codes for position, each in judged.items() if each.sensitive},
         chosen,
