@@ -13,7 +13,9 @@ from jsonschema import Draft202012Validator
 from support import mail, program, public_data, text_of, write
 
 from sunlit import BadInput, Workspace
+from sunlit.records import Place
 from sunlit.release import archive, bates, sheets, site
+from sunlit.workspace.redacting import record_redaction
 
 APPROVED = date(2024, 3, 1)
 
@@ -75,6 +77,16 @@ def test_an_original_is_open_only_if_all_of_it_is(filed):
     assert {path.name for path in (data / "transfer").iterdir()} == set(metadata)
     assert {path.stem for path in (data / "held-back").iterdir()} == {"000005", "000006", "000007"}
     assert "Roe" not in text_of(data / "transfer" / "000002_R.pdf")
+
+
+def test_a_deletion_without_a_code_keeps_its_original_back(ingest, workspace, release, out):
+    ingest({"a.txt": "Cut this. Keep that."})
+    with workspace.change("mosaic") as change:
+        record_redaction(change, [Place("a.txt", 0, 9)], (), "It completes a secret.")
+    assert text_of(release() / "records" / "000001.txt") == "[up to 5 words withheld] Keep that.\n"
+    assert [path.name for path in (out / "archive/data/transfer").iterdir()] == ["000001.pdf"]
+    [row] = rows(out / "internal" / "vaughn-index.csv")
+    assert (row["Exemption"], row["Justification"]) == ("", "It completes a secret.")
 
 
 def test_the_metadata_is_valid_for_the_national_archives(filed):

@@ -59,7 +59,7 @@ def write(
     private_folder(folder)
     found = closures.closures_of(contents.entries, contents.scheme)
     is_british = any(each.code in ACCEPTED_CODES for each in contents.scheme.exemptions)
-    files = []
+    files: list[_File] = []
     for entry in contents.entries:
         if entry.number in listed:
             listing, closure = listed[entry.number].listing, found[entry.number]
@@ -166,6 +166,6 @@ def _notes(files: list[_File], contents: Contents) -> Iterator[str]:
     if held := Counter(file.path.parts[0] for file in files)[HELD_BACK]:
         yield (
             f"The archive's metadata leaves out {count(held, 'original')}, in data/{HELD_BACK}: "
-            "each holds hidden, retained or undecided matter that no accepted exemption covers. "
+            "each holds hidden, withheld or undecided matter that no accepted exemption covers. "
             "Where one is opened, its public copy is transferred instead."
         )

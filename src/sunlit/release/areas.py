@@ -68,7 +68,7 @@ class Areas:
             return
         points = np.frombuffer(self._record.text[start:end].encode("utf-32-le"), "<u4")
         separates = np.isin(points, separators)
-        passed = (np.cumsum(separates) - separates)[offsets - start]
+        passed: NDArray[np.intp] = (np.cumsum(separates) - separates)[offsets - start]
         placed = boxes * [page.width, page.height, page.width, page.height]
         breaks = (np.diff(passed) > 0) | ~_neighbours(placed[:-1], placed[1:])
         firsts = np.flatnonzero(np.r_[True, breaks])

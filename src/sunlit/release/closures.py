@@ -25,7 +25,7 @@ class Closure:
     kept: bool = False
     """Something in it is retained, out for consultation or undecided."""
     unseen: bool = False
-    """It holds what its public copy does not: hidden parts, or what could not be read."""
+    """It holds what its public copy does not: deletions, hidden parts or what was not read."""
 
     def add(self, other: "Closure") -> None:
         for code, years in other.years.items():
@@ -78,9 +78,10 @@ def schedule(
 
 
 def reasons(entry: Entry, code: str) -> str:
-    """Why the reviewers cited `code` in this record."""
+    """Why the reviewers cited `code` in this record; or, for "", withheld something without one."""
     grounds = [entry.decision] if entry.decision and entry.withheld else entry.deletions
-    return " ".join(dict.fromkeys(each.reason for each in grounds if code in each.codes)).strip()
+    given = (each.reason for each in grounds if code in (each.codes or [""]))
+    return " ".join(dict.fromkeys(given)).strip()
 
 
 def _own(entry: Entry, scheme: Scheme) -> Closure:
@@ -93,5 +94,5 @@ def _own(entry: Entry, scheme: Scheme) -> Closure:
         {code: period or ASSUMED_YEARS for code, period in years.items()},
         {code for code, period in years.items() if not period},
         decision.outcome in {Outcome.RETAIN, Outcome.CONSULT},
-        bool(entry.hidden(included=False) or entry.record.gaps),
+        bool(entry.hidden(included=False) or entry.record.gaps or entry.deletions),
     )

@@ -1,5 +1,6 @@
 """The folder for the team: what was withheld, why, and by whom."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -61,7 +62,7 @@ def _deletions(entries: Iterable[Entry]) -> Iterator[Sequence[object]]:
 
 
 def _vaughn(contents: Contents, listed: Mapping[int, Listed]) -> Iterator[Sequence[str]]:
-    """A row for each exemption claimed in each record."""
+    """A row for each exemption claimed in each record, and for what is withheld without one."""
     for entry in contents.entries:
         if not (decision := entry.decision):
             continue
@@ -74,12 +75,11 @@ def _vaughn(contents: Contents, listed: Mapping[int, Listed]) -> Iterator[Sequen
             entry.record.format,
             decision.description,
         )
-        codes = decision.codes if entry.withheld else [c for each in deletions for c in each.codes]
-        for code in dict.fromkeys(codes):
-            places = sum(code in each.codes for each in deletions)
+        grounds = [decision] if entry.withheld else deletions
+        for code, places in Counter(c for each in grounds for c in each.codes or [""]).items():
             extent = "In full" if entry.withheld else f"In part: {count(places, 'deletion')}"
             rest = "" if entry.withheld else "The rest of the record is released."
-            exemption = f"{code}: {contents.scheme[code].title}"
+            exemption = code and f"{code}: {contents.scheme[code].title}"
             yield *record, extent, exemption, closures.reasons(entry, code), "", rest
 
 

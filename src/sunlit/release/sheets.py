@@ -25,9 +25,12 @@ class Dialect:
         return list(map(_inert if self.for_spreadsheets else _on_one_line, texts))
 
     def dump(self, table: Table) -> bytes:
-        quoting = csv.QUOTE_MINIMAL if self.quote == '"' else csv.QUOTE_ALL
-        output = io.StringIO()
-        writer = csv.writer(output, delimiter=self.delimiter, quotechar=self.quote, quoting=quoting)
+        writer = csv.writer(
+            output := io.StringIO(),
+            delimiter=self.delimiter,
+            quotechar=self.quote,
+            quoting=csv.QUOTE_MINIMAL if self.quote == '"' else csv.QUOTE_ALL,
+        )
         writer.writerows(map(self.cells, table))
         return output.getvalue().encode(self.encoding)
 

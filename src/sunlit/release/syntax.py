@@ -64,7 +64,7 @@ def is_accounted_for(data: bytes) -> bool:
 
 def _is_plain(dictionary: bytes, stream: memoryview, paints: bool) -> bool:
     if b"/DCTDecode" in dictionary:
-        return bool(_JPEG.match(stream)) and stream[-2:] == b"\xff\xd9"
+        return bool(_JPEG.match(stream)) and bytes(stream[-2:]) == b"\xff\xd9"
     if not paints and b"/Form" not in dictionary:
         return True
     inflater = zlib.decompressobj()
