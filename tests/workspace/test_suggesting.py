@@ -2,6 +2,7 @@ import pytest
 
 from sunlit.errors import BadInput, Forbidden, NotFound
 from sunlit.language.relations.extractors import shipped
+from sunlit.records import Place
 from sunlit.workspace import Role, analysing
 
 FILES = {
@@ -68,6 +69,12 @@ def test_a_redaction_leaves_the_list_and_brings_its_variants(workspace):
     workspace.redact("a.txt", "Martha Jennings", code="40")
     assert "Martha Jennings" not in suggested(workspace, "a.txt")
     assert suggested(workspace, "b.txt")["Ms Jennings"] == "variant"
+
+
+def test_a_selected_text_is_suggested_elsewhere(workspace):
+    start = FILES["a.txt"].index("Bluebird")
+    workspace.redact_places([Place("a.txt", start, start + len("Bluebird"))], "40")
+    assert suggested(workspace, "b.txt")["bluebird"] == "redacted_elsewhere"
 
 
 def test_a_name_that_is_half_redacted_is_still_suggested(workspace):

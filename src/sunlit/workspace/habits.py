@@ -74,7 +74,7 @@ def _lessons(connection: Connection) -> list[Lesson]:
         return []
     read = {row.id for row in rows if not row.everywhere}
     cleared = {number for number, each in judgements(connection).items() if not each.sensitive}
-    wanted = dict.fromkeys([*(row.id for row in rows), *sorted(cleared)[-_MOST:]])
+    wanted = dict.fromkeys([*(row.id for row in rows), *sorted(cleared, reverse=True)[:_MOST]])
     found = {entry.version: entry for entry in entries_numbered(connection, list(wanted))}
     dismissed = dismissed_spans(connection, found)
     return [

@@ -24,6 +24,9 @@ from sunlit.workspace.watching import watch_list
 
 __all__ = ["dismiss", "learn_suggestions", "redact_suggested", "suggested_code", "suggestions_for"]
 
+# `redact_suggested` can select millions, and these are read for every record that is shown.
+_MOST_SELECTED = 5000
+
 _recurring = lru_cache(maxsize=2)(Recurring)
 
 
@@ -137,10 +140,16 @@ def _redacted_phrases(connection: Connection) -> tuple[str, ...]:
         select(deletions).where(deletions.c.redaction == redactions.c.id, IN_FORCE).exists(),
     )
     length = deletions.c.end - deletions.c.start
-    selected = (
-        select(func.substr(texts.c.text, deletions.c.start + 1, length))
-        .select_from(redactions.join(deletions).join(texts, texts.c.version == deletions.c.version))
+    latest = (
+        select(*deletions.c["version", "start"], length.label("length"))
+        .select_from(deletions.join(redactions))
         .where(redactions.c.text.is_(None), length <= LONGEST, IN_FORCE)
+        .order_by(deletions.c.id.desc())
+        .limit(_MOST_SELECTED)
+        .subquery()
+    )
+    selected = select(func.substr(texts.c.text, latest.c.start + 1, latest.c.length)).join_from(
+        latest, texts, texts.c.version == latest.c.version
     )
     return tuple(sorted(connection.scalars(typed.union(selected))))
 

@@ -10,7 +10,8 @@ from sunlit.language.names import PERSON, TYPES
 from sunlit.language.names.people import TITLES
 from sunlit.language.names.tagging import Tagged
 from sunlit.language.tokens import BREAK, Marks, Tokens, covering, means, runs
-from sunlit.records import Suggestion
+from sunlit.language.vectors import pieces
+from sunlit.records import Span, Suggestion
 
 _THIRD_PERSON = frozenset(words("he she his her him wife husband widow"))
 _LIFE = frozenset(
@@ -27,12 +28,27 @@ _SLIGHT = frozenset([BREAK, *words("the a an and or of to in on at for by his he
 _NO_NAME = _SLIGHT | TITLES
 _COUNTS = frozenset(words("one two three four five six seven eight nine ten"))
 _LOOSE = _SLIGHT | {","}
+_GREETING = re.compile(
+    r"""\n[> ]*+(?: (?:Dear|Hi|Hello)[ ]
+                 | (?:Thanks|Best|Cheers|(?:\w+[ ])?[Rr]egards|Sincerely),?[ ]*\n[\s>]*+
+                 | \n[> ]*+(?=\w+,[ ]*\n[> ]*\n) )
+        (?P<name>[A-Z][a-z]+)(?=[,:!]?[ ]*\n)""",
+    re.VERBOSE,
+)
+_COURTESIES = frozenset(
+    words(
+        "sincerely cordially respectfully warmly fondly regards cheers thanx greetings hello hey "
+        "congratulations folks guys ladies gentlemen colleagues sirs madam everybody anyway "
+        "unfortunately mum mom dad"
+    )
+)
 _IS_A = re.compile(r"\b(?:is|was) (?:an?|the|one)\b", re.IGNORECASE)
 _KINDS = [each if each in {"date", "organisation", "place"} else "detail" for each in TYPES]
 _DATE = TYPES.index("date")
 
 # Chosen on a validation part of the training judgments and biographies.
 _IDENTIFYING = 0.45
+_SURE = 0.75
 _STORY_TOKENS = 250
 _STORY_CUES = 2
 # `Jane Roe (1950–2010) was a`: how far the verb may stand from the name, and how much it counts.
@@ -43,7 +59,7 @@ def people(tagged: Tagged) -> Marks:
     """The tokens of names. A word that is part of a full name somewhere is a name everywhere."""
     tokens, persons = tagged.tokens, tagged.types == PERSON
     firsts, stops = tagged.firsts[persons], tagged.stops[persons]
-    full = stops - firsts > 1
+    full = (stops - firsts > 1) & (tagged.chances[persons, PERSON] > _SURE)
     parts = set(tokens.words[covering(firsts[full], stops[full], len(tokens))].tolist())
     names = {tokens.forms[part] for part in parts if len(tokens.forms[part]) > 2} - _NO_NAME
     # A word that the record also has in lower case, like `will`, needs its own evidence.
@@ -52,7 +68,18 @@ def people(tagged: Tagged) -> Marks:
     )
     inside_other = covering(tagged.firsts, tagged.stops, len(tokens))
     inside_other[tagged.firsts[tagged.stops - tagged.firsts == 1]] = False
-    return covering(firsts, stops, len(tokens)) | (tokens.among(frozenset(names)) & ~inside_other)
+    again = tokens.among(frozenset(names)) & ~inside_other
+    return covering(firsts, stops, len(tokens)) | again | _greeted(tokens)
+
+
+def _greeted(tokens: Tokens) -> Marks:
+    """An uncommon word that opens or signs a letter is a name, whatever the tagger makes of it."""
+    spans = []
+    for match in _GREETING.finditer(f"\n\n{tokens.text}\n"):
+        word = match["name"].lower()
+        if len(pieces(word)) > 1 and word not in _COURTESIES:
+            spans.append(Span(match.start("name") - 2, match.end("name") - 2))
+    return tokens.marked(spans)
 
 
 def named(tagged: Tagged, names: Marks) -> Iterator[Suggestion]:

@@ -15,7 +15,7 @@ WHOLE = 0.6
 """A paragraph of which this much is redacted counts as withheld whole."""
 
 _FEWEST = 2
-_MOST = 5000
+_MOST = 2000
 
 
 class ParagraphModel(NamedTuple):

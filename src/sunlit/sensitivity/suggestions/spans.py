@@ -23,6 +23,8 @@ from sunlit.sensitivity.suggestions.paragraphs import WHOLE
 _BUCKETS = 2**18 - 5  # A prime, so that sums of multiples spread evenly.
 _FEWEST = 2
 _MOST_TOKENS = 40_000
+# How many characters are read, of records with redactions and of those without.
+_MOST_READ = {True: 600_000, False: 200_000}
 # A longer redaction is of a sentence, which the words alone cannot foretell.
 _LONGEST = 150
 _CONTEXT = 4
@@ -43,9 +45,10 @@ class SpanModel(NamedTuple):
 
     @classmethod
     def fit(cls, lessons: Sequence[Lesson], seed: int) -> Self | None:
-        """Nothing, without two short redactions and some text that was left."""
+        """From lessons, latest first. Nothing, without two short redactions and text left."""
         from sklearn.linear_model import LogisticRegression
 
+        lessons = _latest(lessons)
         examples = sum(end - start <= _LONGEST for each in lessons for start, end in each.redacted)
         if examples < _FEWEST:
             return None
@@ -97,6 +100,16 @@ class SpanModel(NamedTuple):
         likely = (chances > _LIKELY) & ~tokens.among(frozenset([BREAK]))
         for first, stop in zip(*(each.tolist() for each in runs(likely)), strict=True):
             yield from trimmed(tokens, first, stop, "learned")
+
+
+def _latest(lessons: Sequence[Lesson]) -> list[Lesson]:
+    """The first of each sort, so that learning takes no longer as the work goes on."""
+    left, chosen = dict(_MOST_READ), []
+    for lesson in lessons:
+        if left[redacted := bool(lesson.redacted)] > 0:
+            left[redacted] -= len(lesson.record.text)
+            chosen.append(lesson)
+    return chosen
 
 
 def _labels(lesson: Lesson, tokens: Tokens) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
