@@ -293,11 +293,6 @@ def test_a_tracked_document_reads_as_its_accepted_copy(case, no_programs):
     assert words(tracked.body) == words(accepted.body)
 
 
-def test_a_positional_tab_keeps_words_apart(paged):
-    tab = '<w:r><w:ptab w:relativeTo="margin" w:alignment="right" w:leader="none"/></w:r>'
-    assert words(read(docx(paragraph("Roe", tab, "12"))).record.body) == "Roe 12"
-
-
 def test_east_asian_letters_are_drawn_with_a_font_that_has_them():
     program("soffice")
     first, second = (picture(read(docx(paragraph(each))).layout.pdf) for each in ("尾崎", "東京"))

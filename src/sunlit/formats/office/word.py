@@ -44,10 +44,6 @@ def strip(package: Package, draft: Draft, converted: bool) -> None:
         _hide("Hidden text", filter(styles.vanishes, xml.below(root, "r")), draft)
         _freeze_fields(root, draft, converted)
         openxml.strip_shapes(root, draft)
-        # LibreOffice draws no positional tab, and so runs the words beside one together.
-        for tab in xml.below(root, "ptab"):
-            tab.tag = tab.tag.replace("}ptab", "}tab")
-            tab.attrib.clear()
         if xml.below(root, "altChunk"):
             draft.gaps.append("Part of it is a file of another format, read as a record apart.")
     _strip_unused(package, draft)
