@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sunlit.language.echoes import EchoIndex
-from sunlit.mosaic.text.versions import Redacted, Withheld
+from sunlit.mosaic.text.versions import Redacted, Withheld, is_misread
 from sunlit.records import Place, Span
 from sunlit.workspace.earlier import other_versions
 from sunlit.workspace.material import CUT
@@ -212,3 +212,21 @@ def test_withholding_what_a_release_showed_in_a_scan(ingest, workspace, warnings
     publish()
     workspace.redact("a.txt", SECRET, "40")
     assert [(each.kind, each.ref) for each in warnings()] == [("published", "a.txt")]
+
+
+def test_publishing_raises_nothing_that_the_release_had_passed(
+    ingest, workspace, warnings, publish
+):
+    ingest({"a.txt": SECRET, "scan.txt": garbled(SECRET)})
+    workspace.decide("close", "a.txt", code="40")
+    workspace.decide("open", "scan.txt")
+    publish()
+    assert warnings() == []
+
+
+@pytest.mark.parametrize(
+    ("other", "misread"),
+    [(garbled(SECRET), True), (SECRET, False), (SECRET.replace("drums", "big drum"), False)],
+)
+def test_a_misreading_is_told_from_an_edit(other, misread):
+    assert is_misread(SECRET, other) == misread

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from sunlit.language.folding import skeleton, words
-from sunlit.language.passages import PASSAGE, PassageIndex, shingles
-from sunlit.mosaic.text.versions import Overlap, Redacted, Withheld
+from sunlit.language.folding import skeleton
+from sunlit.mosaic.text.versions import Redacted, Withheld, is_misread
 from sunlit.records import Entry, Outcome, Place, Span, merged
 from sunlit.release.blockers import Blocker, blocker_id
 from sunlit.release.conflicts import masked
@@ -23,14 +22,31 @@ from sunlit.workspace.tables import decisions, publications, records, releases
 Form = tuple[Entry, list[Span]]
 """A record, and what shows of it."""
 
-_FEW_WORDS = 4
-
 
 class _Match(NamedTuple):
     withholder: Entry
     withheld: Span
     shower: Entry
     shown: Span
+
+
+class _Past:
+    """What the workspace's published releases showed, and what they withheld."""
+
+    def __init__(self, proposal: Proposal) -> None:
+        self.forms = list(published(proposal))
+        self.shown: defaultdict[str, list[Span]] = defaultdict(list)
+        for entry, shown in self.forms:
+            self.shown[entry.version] += shown
+        decided = chain((entry for entry, _ in self.forms), _closed_when_published(proposal))
+        self.entries = {(entry.number, entry.version): entry for entry in decided}
+
+    def __contains__(self, entry: Entry) -> bool:
+        return (entry.number, entry.version) in self.entries
+
+    def withheld(self, entry: Entry) -> list[Span]:
+        """What any one release has shown is withheld no longer."""
+        return _less(_visible(entry), self.shown[entry.version]) if entry in self else []
 
 
 def other_versions(proposal: Proposal) -> Iterator[Blocker]:
@@ -40,54 +56,43 @@ def other_versions(proposal: Proposal) -> Iterator[Blocker]:
     release or in one of the workspace's own.
     """
     known = [(entry, entry.shown()) for entry in entries(proposal.connection, records.c.public)]
-    before = list(published(proposal))
-    closed = list(_closed_when_published(proposal))
-    if not (known or before or closed):
-        return
-    yield from _blockers(_already_public(proposal.entries, known, before), "published")
-    yield from _blockers(_reopened(proposal.entries, known, before, closed), "reopened")
+    past = _Past(proposal)
+    if known or past.entries:
+        yield from _blockers(_already_public(proposal.entries, known, past), "published")
+        yield from _blockers(_reopened(proposal.entries, known, past), "reopened")
 
 
-def _already_public(
-    now: Sequence[Entry], known: list[Form], before: list[Form]
-) -> Iterator[_Match]:
+def _already_public(now: Sequence[Entry], known: list[Form], past: _Past) -> Iterator[_Match]:
     # The mosaic check has already weighed its own cuts against all that is public.
-    judged = (replace(e, deletions=tuple(d for d in e.deletions if d.reason != CUT)) for e in now)
-    if index := Withheld((entry, entry.record.text, _withheld_now(entry)) for entry in judged):
-        for form in known:
-            yield from _matches(index.overlaps(_as_shown(form)), form[0])
-        for form in before:
-            found = _matches(index.overlaps(_as_shown(form)), form[0])
-            yield from (m for m in found if not _is_plain(m, _withheld_now(m.withholder)))
+    judged = [replace(e, deletions=tuple(d for d in e.deletions if d.reason != CUT)) for e in now]
+    if known and (index := Withheld((e, e.record.text, _withheld_now(e)) for e in judged)):
+        yield from chain.from_iterable(_matches(index, form) for form in known)
+    # What a release withheld was judged against that release when it was built.
+    since = ((e, e.record.text, _less(_withheld_now(e), past.withheld(e))) for e in judged)
+    if past.forms and (index := Withheld(since)):
+        found = chain.from_iterable(_matches(index, form) for form in past.forms)
+        yield from (m for m in found if not _is_plain(m, _withheld_now(m.withholder)))
 
 
-def _reopened(
-    now: Sequence[Entry], known: list[Form], before: list[Form], closed: list[Form]
-) -> Iterator[_Match]:
-    seen: defaultdict[str, list[Span]] = defaultdict(list)
-    for entry, shown in before:
-        seen[entry.version] += shown
-    # What any published release has shown is withheld no longer.
-    earlier = {(entry.number, entry.version): entry for entry, _ in (*before, *closed)}
-    own = Withheld(
-        (entry, entry.record.text, _less(_visible(entry), seen[entry.version]))
-        for entry in earlier.values()
-    )
-    others = Redacted((form[0], _as_shown(form), bool(form[0].record.pages)) for form in known)
+def _reopened(now: Sequence[Entry], known: list[Form], past: _Past) -> Iterator[_Match]:
+    unseen = ((e, _less(e.shown(), past.shown[e.version])) for e in now if e.opened)
+    if not (opening := [(entry, fresh) for entry, fresh in unseen if fresh]):
+        return
+    own = Withheld((e, e.record.text, past.withheld(e)) for e in past.entries.values())
+    others = Redacted((e, masked(e.record.text, shown), bool(e.record.pages)) for e, shown in known)
     still = {(entry.number, entry.version): _withheld_now(entry) for entry in now}
-    for entry in (entry for entry in now if entry.opened):
-        fresh = _less(entry.shown(), seen[entry.version])
-        if (entry.number, entry.version) in earlier:
+    for entry, fresh in opening:
+        if entry in past:
             yield from (_Match(entry, span, entry, span) for span in fresh)
             continue
-        for index in filter(None, (own, others) if fresh else ()):
-            for match in _matches(index.overlaps(_as_shown((entry, entry.shown()))), entry):
+        for index in filter(None, (own, others)):
+            for match in _matches(index, (entry, entry.shown())):
                 key = match.withholder.number, match.withholder.version
                 if not _is_plain(match, still.get(key, ())):
                     yield from (match._replace(shown=s) for s in _within(match.shown, fresh))
 
 
-def _closed_when_published(proposal: Proposal) -> Iterator[Form]:
+def _closed_when_published(proposal: Proposal) -> Iterator[Entry]:
     """Each record that stood closed, retained or out for consultation in a published release."""
     connection = proposal.connection
     built = select(releases.c.event).join(publications, publications.c.release == releases.c.id)
@@ -100,7 +105,7 @@ def _closed_when_published(proposal: Proposal) -> Iterator[Form]:
         closed |= {(r.record, r.version) for r in standing if r.outcome not in {None, Outcome.OPEN}}
     by_number = {entry.number: entry for entry in proposal.entries}
     for number, version in sorted(closed):
-        yield as_it_was(connection, by_number[number], version), []
+        yield as_it_was(connection, by_number[number], version)
 
 
 def _blockers(matches: Iterable[_Match], kind: str) -> Iterator[Blocker]:
@@ -141,24 +146,18 @@ def _passage(group: list[_Match]) -> str:
     return " … ".join(text[start:end] for start, end in merged(match.shown for match in group))
 
 
-def _matches(overlaps: Iterable[Overlap[Entry]], shower: Entry) -> Iterator[_Match]:
-    return (_Match(each.holder, each.withheld, shower, each.shown) for each in overlaps)
+def _matches(index: Withheld[Entry] | Redacted[Entry], form: Form) -> Iterator[_Match]:
+    shower, shown = form
+    found = index.overlaps(masked(shower.record.text, shown))
+    return (_Match(each.holder, each.withheld, shower, each.shown) for each in found)
 
 
 def _is_plain(match: _Match, withheld_now: Sequence[Span]) -> bool:
-    """Whether `shared_text` reports it: a whole redaction, or a passage nearly word for word."""
-    text = match.withholder.record.text
-    shown = words(match.shower.record.text[slice(*match.shown)])
-    gaps = [gap for gap in withheld_now if any(_within(match.withheld, [gap]))]
-    if gaps and len(shown) >= PASSAGE:
-        index = PassageIndex([shingles(words(text[slice(*match.withheld)]))])
-        same = sum(run.last - run.first for run in index.runs(shingles(shown)))
-        return same > len(shown) - _FEW_WORDS
-    return any(words(text[start:end]) == shown for start, end in gaps)
-
-
-def _as_shown(form: Form) -> str:
-    return masked(form[0].record.text, form[1])
+    """Whether it is for `shared_text` to judge: text that is withheld now, and is not misread."""
+    if not any(_within(match.withheld, withheld_now)):
+        return False
+    withheld = match.withholder.record.text[slice(*match.withheld)]
+    return not is_misread(withheld, match.shower.record.text[slice(*match.shown)])
 
 
 def _withheld_now(entry: Entry) -> list[Span]:

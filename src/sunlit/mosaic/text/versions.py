@@ -25,8 +25,8 @@ _CONTEXT = 300
 _TELLING, _BESIDE = 20, 24
 # Letters that misreading alone can add in one place.
 _STRAY = 3
-# The share of their letters that two readings keep in common: of a name, and of a garbled spot.
-_ALIKE, _MISREAD = 0.7, 0.4
+# The share of their letters that two readings keep in common: of a name, a word and a spot.
+_ALIKE, _MISSPELT, _MISREAD = 0.7, 0.5, 0.4
 # Broad, since a mark counts only where another version has words in its place.
 _MARK = re.compile(
     r"""\[[^\[\]]{0,60}\] | [█▇■▓]+ | [Xx]{4,} | [*#]{3,} | \b(?:REDACTED|WITHHELD|DELETED)\b
@@ -34,6 +34,7 @@ _MARK = re.compile(
       | \(?\bb\)\s?\(\d\)(?:\([A-F]\))? | \bs\.?\s?[2-4]\d(?:\(\d\))*(?!\w)""",
     re.VERBOSE,
 )
+_FIGURE = re.compile(r"\d")
 _BLANK = "\0"
 _MARKED = re.compile(f"{_BLANK}|{_MARK.pattern}", re.VERBOSE)
 
@@ -84,6 +85,10 @@ class _Text:
         last = min(position + _STRAY, len(self.letters))
         start, end = self.locator.span(min(max(position - _STRAY, 0), last - 1), last)
         return bool(_MARKED.search(self.text, start, end))
+
+    def says(self, positions: Span, least: int) -> bool:
+        """Whether so many of these letters are more than routing lines, addresses and dates."""
+        return len(letters(self.said[slice(*self.span(*positions))])) >= least
 
     def has_words(self, blocks: Sequence[Block], least: int) -> bool:
         """Whether the blocks span so many words, leaving out routing lines and dates."""
@@ -146,7 +151,7 @@ class Withheld(_Index[T]):
                 there = _mapped(stretch, first, last)
                 copy = other.letters[there.start : there.end]
                 whole = (first, last) == (start, end) and _alike(own.letters[start:end], copy)
-                if copy and (same >= _TELLING or whole):
+                if copy and (whole or (same >= _TELLING and other.says(there, _TELLING))):
                     a, b = own.span(first, last)
                     yield Span(max(a, gap.start), min(b, gap.end)), other.span(*there)
 
@@ -196,6 +201,24 @@ class Redacted(_Index[T]):
             if (onwards := abs(at - last.held_end) <= _BESIDE) or abs(first.held - at) <= _BESIDE:
                 found = _sentence(other, at + (last if onwards else first).shift, onwards=onwards)
                 yield from ((mark, span) for span in found)
+
+
+def is_misread(one: str, other: str) -> bool:
+    """Whether two versions differ mainly by letters within words, as scans do, and not by edits."""
+    ours, theirs = words(one), words(other)
+    changes = [
+        ("".join(ours[a:b]), "".join(theirs[c:d]))
+        for kind, a, b, c, d in SequenceMatcher(None, ours, theirs).get_opcodes()
+        # The ends of a passage's match are ragged, whatever it is a match with.
+        if kind != "equal" and (len(ours) < PASSAGE // 2 or 0 < a <= b < len(ours))
+    ]
+    garbled = sum(
+        not (a in b or b in a or (_FIGURE.search(a) and _FIGURE.search(b)))
+        and abs(len(a) - len(b)) <= 1 + len(a) // 6
+        and SequenceMatcher(None, a, b).ratio() >= _MISSPELT
+        for a, b in changes
+    )
+    return 2 * garbled > len(changes)
 
 
 def _is_passage(own: _Text, other: _Text, echo: Echo) -> bool:
