@@ -65,12 +65,16 @@ def _explained(error: Exception) -> tuple[str, int]:
         case SunlitError():
             return str(error), error.http_status
         case RequestValidationError():
-            # Without the input, which may be a password or a record's text.
-            faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors()[:5])
-            return " ".join(faults), 400
+            return " ".join(map(_invalid, error.errors()[:5])), 400
         case HTTPException():
             return f"{error.detail}.", error.status_code
         case OSError():
             return f"The disk refused: {error.strerror}.", StorageError.http_status
         case _:
             return "The request was cut short.", 400
+
+
+def _invalid(fault: dict[str, Any]) -> str:
+    """Without the input, which may be a password or a record's text."""
+    names = [step for step in fault["loc"] if isinstance(step, str)]
+    return f"{names[-1]}: {fault['msg']}."

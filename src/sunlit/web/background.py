@@ -47,8 +47,8 @@ class Background:
         self._answers: dict[Hashable, tuple[int, Any]] = {}
         self._asking: defaultdict[Hashable, Lock] = defaultdict(Lock)
         self._closed = False
-        # loky replaces a worker that has grown, as after training. That is welcome, and no news.
-        warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
+        # loky replaces a worker that has grown or idled, which is welcome, and no news.
+        warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", module="loky")
 
     def run(
         self,
