@@ -5,7 +5,14 @@ import torch
 from torch import Tensor, nn
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
-from sunlit.graph.predictors.contract import HOPS, Ablation, Contest, Scores, ablate_each
+from sunlit.graph.predictors.contract import (
+    HOPS,
+    Ablation,
+    Contest,
+    Scores,
+    ablate_each,
+    neighbourhood,
+)
 from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
 from sunlit.graph.predictors.subgraphs import Subgraphs, enclose
 from sunlit.graph.ranking import rank
@@ -83,7 +90,7 @@ class GraIL(Neural):
         return self._scores(graph, contest.triples, np.full(len(contest.triples), -1))
 
     def ablate(self, graph: Graph, contest: Contest, removable: Mask) -> list[Ablation]:
-        """Delete each edge within its own subgraph, for the triple and for its closest rivals.
+        """Score the triple alone without each edge nearby, and each close rival without its own.
 
         That foretells nearly every score, and the most promising deletions are then made in full.
         """
@@ -92,8 +99,11 @@ class GraIL(Neural):
         rows = np.r_[0, behind[np.argsort(-scores[behind], kind="stable")[:_PURSUERS]]]
         subgraphs = enclose(graph, triples := contest.triples[rows])
         source, _, _, edge = subgraphs.links.T
-        tried = (edge >= 0) & removable[edge]
-        owner, edge = subgraphs.first.searchsorted(source[tried], "right") - 1, edge[tried]
+        owner = subgraphs.first.searchsorted(source, "right") - 1
+        tried = (owner > 0) & (edge >= 0) & removable[edge]
+        # An edge outside a subgraph still counts, if it is what brings an entity within reach.
+        near = neighbourhood(graph, contest, removable)
+        owner, edge = np.r_[np.zeros_like(near), owner[tried]], np.r_[near, edge[tried]]
         edges, which = np.unique(edge, return_inverse=True)
         foretold = np.tile(scores, (len(edges), 1))
         foretold[which, rows[owner]] = self._scores(graph, triples[owner], edge)

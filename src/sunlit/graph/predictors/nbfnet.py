@@ -17,7 +17,7 @@ from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
 
 _LAYERS = 6
 _EDGE_DROPOUT = 0.15
-_SHORTLIST = 6
+_SHORTLIST = 4
 
 
 class _Layer(nn.Module):
@@ -70,7 +70,7 @@ class NBFNet(Neural):
     Trained by softmax cross-entropy against every false entity, since one pass scores them all.
     """
 
-    EPOCHS, BATCH, RATE, DECAY = 1, 4, 0.005, 0.0
+    EPOCHS, BATCH, RATE, DECAY = 2, 4, 0.005, 0.0
 
     @torch.inference_mode()
     def scores(self, graph: Graph, contest: Contest) -> Scores:
