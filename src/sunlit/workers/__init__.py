@@ -1,5 +1,6 @@
 """The one place where work is spread: over this machine's cores, or over a cluster's."""
 
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -142,6 +143,8 @@ class _Processes(Generic[T, R]):
         # Unlike multiprocessing, loky neither forks threads nor runs the user's script again.
         import loky
 
+        # An idle worker may retire just as work comes. It is replaced, and nothing is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
         self.cores: int = loky.cpu_count()
         self._function = function
         # Not started if nothing is left to do.
