@@ -29,6 +29,12 @@ def test_a_statement_remembers_its_sentence_spans_and_types():
     assert (born.head_type, born.tail_type) == ("person", "place")
 
 
+def test_office_prose_is_understood_as_well_as_biography():
+    assert triples("Peter Walsh works for the Home Office.") == {
+        ("Peter Walsh", "employee_or_member_of", "Home Office")
+    }
+
+
 def test_pronouns_and_short_names_are_one_entity():
     assert triples(
         "Martha Jennings is a chemist. Peter Walsh trained her. She was born in Glasgow. "

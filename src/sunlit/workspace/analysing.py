@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -53,7 +53,8 @@ def analyses(case: Case, entries: Sequence[Entry], *, keep: bool = True) -> list
             for row in among(connection, query, findings.c.version, records)
         }
     missing = [version for version in records if version not in found]
-    made = case.spread(partial(_analyse, model), map(records.__getitem__, missing), _weight)
+    analyse = partial(_analyse if keep else _analyse_again, model)
+    made = case.spread(analyse, map(records.__getitem__, missing), _weight)
     tracked = case.track(made, "Finding names and relations", len(missing)) if missing else ()
     for batch in batched(zip(missing, tracked, strict=True), _BATCH):
         found |= {version: _restored(*rows) for version, rows in batch}
@@ -139,6 +140,12 @@ def _analyse(model: Path, record: Record) -> tuple[Rows, Rows]:
         for each in statements(record, tagged, loaded(model))
     ]
     return stated, [[s.start, s.end, s.kind] for s in suggestions.suggest(record, tagged)]
+
+
+@lru_cache(maxsize=16)
+def _analyse_again(model: Path, record: Record) -> tuple[Rows, Rows]:
+    """For what is not kept: a record on screen is asked for after every redaction."""
+    return _analyse(model, record)
 
 
 def _restored(stated: Rows, suggested: Rows) -> Analysis:

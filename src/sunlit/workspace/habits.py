@@ -46,7 +46,7 @@ def revised(
     """Each entry's untrained suggestions, as the team's habits change them."""
     if not (path := case.derived / _FILE).is_file():
         return suggested
-    pairs = zip((entry.record for entry in entries), suggested, strict=True)
+    pairs = zip((entry.record for entry in entries), map(tuple, suggested), strict=True)
     return case.spread(partial(_revise, path, path.stat().st_mtime_ns), pairs)
 
 
@@ -91,9 +91,10 @@ def _lessons(connection: Connection) -> list[Lesson]:
     ]
 
 
+@lru_cache(maxsize=16)
 def _revise(
-    path: Path, written: int, pair: tuple[Record, Sequence[Suggestion]]
-) -> list[Suggestion]:
+    path: Path, written: int, pair: tuple[Record, tuple[Suggestion, ...]]
+) -> Sequence[Suggestion]:
     return _habits(path, written).revise(*pair)
 
 

@@ -30,7 +30,7 @@ _WRAP = re.compile(r"\s*\n[\s>]*|\s+")
 _MEMORY = 60
 # A given name that leans less than this towards `she` or `he` may be either's.
 _LEANING = 0.06
-_SURE = 0.5
+_SURE = 0.45
 
 
 class Entity(NamedTuple):
@@ -105,7 +105,7 @@ class Entities:
         return Entity(written.title() if written.isupper() and len(written) > 4 else written, type)
 
     def _written(self, mention: Mention) -> str:
-        return _WRAP.sub(" ", self._text[mention.start : mention.end])
+        return _WRAP.sub(" ", self._text[mention.start : mention.end]).removeprefix("the ")
 
     def _fullest(self, name: Name, offset: int) -> Name:
         """The latest fuller name before `offset`, or else the first after it."""

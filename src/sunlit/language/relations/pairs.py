@@ -1,5 +1,6 @@
 """The pairs of names and pronouns that a sentence might relate, and what stands around them."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from zlib import crc32
@@ -28,6 +29,8 @@ _REACH, _WORDS = 9, 45
 _NEAR = 6
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _DISTANCES = np.digitize(np.arange(_WORDS + 1), [2, 3, 4, 5, 7, 10, 14, 20, 30])
+# So that `works` gains from what is known of `worked`.
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:e[ds]?|ing|(?<!s)s)$")
 _FILLERS = frozenset(
     words("a an the and or of in at on to as is was has had been be also then later both s")
 )
@@ -164,7 +167,8 @@ def _describe(word: str) -> tuple[int, int, bool]:
     """A word's hash, its role if it is a pronoun, and whether it has a meaning of its own."""
     form = plain(word)
     role = ROLES.index(PRONOUNS[form]) if form in PRONOUNS else _NONE
-    return crc32(form.encode()), role, form.isalpha() and form not in _FILLERS and role == _NONE
+    stem = _ENDING.sub("", form)
+    return crc32(stem.encode()), role, form.isalpha() and form not in _FILLERS and role == _NONE
 
 
 def _joined(first: Hashes, *others: Hashes | np.uint64) -> Hashes:
