@@ -1,12 +1,15 @@
 """Transformers read from a folder: a cross-encoder, and a model that writes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
 import transformers
 from safetensors import SafetensorError
+from torch.nn.utils.rnn import pad_sequence
+from transformers.modeling_outputs import BaseModelOutput
 
 from sunlit.errors import BadInput
 from sunlit.language.answerers.integers import quantise
@@ -76,7 +79,8 @@ class Writer:
         return self._continued([prompt])[0]
 
     def __call__(self, prompts: list[str]) -> list[str]:
-        return _by_length(prompts, len, self._continued)
+        # Writing a token costs much the same for one prompt as for many, whatever their lengths.
+        return _by_length(prompts, len, self._continued, padding=inf)
 
     def _encoded(self, prompts: list[str]) -> Any:
         options = {"padding": True, "return_tensors": "pt", "return_dict": True}
@@ -85,8 +89,14 @@ class Writer:
             return self._tokenizer.apply_chat_template(chats, add_generation_prompt=True, **options)
         return self._tokenizer(prompts, padding=True, return_tensors="pt")
 
+    @torch.inference_mode()
     def _continued(self, prompts: list[str]) -> list[str]:
         inputs = self._encoded(prompts).to(self._model.device)
+        if not self._causal:
+            # Reading is most of the work, so none of it is spent on padding.
+            rows = zip(inputs.input_ids, inputs.attention_mask.bool(), strict=True)
+            read = [self._model.get_encoder()(ids[None, kept])[0][0] for ids, kept in rows]
+            inputs["encoder_outputs"] = BaseModelOutput(pad_sequence(read, batch_first=True))
         written = self._model.generate(
             **inputs, max_new_tokens=self._longest_reply, do_sample=False, num_beams=1
         )
@@ -116,14 +126,17 @@ def _weights(kind: Any, folder: Path, **options: Any) -> Any:
 
 
 def _by_length(
-    inputs: list[T], length: Callable[[T], int], run: Callable[[list[T]], list[Any]]
+    inputs: list[T],
+    length: Callable[[T], int],
+    run: Callable[[list[T]], list[Any]],
+    padding: float = _PADDING,
 ) -> list[Any]:
     """`run` over batches of much the same length, so that little is spent on padding."""
 
     def batches() -> Iterator[list[T]]:
         batch: list[T] = []
         for each in sorted(inputs, key=length):
-            if batch and (len(batch) == _BATCH or length(each) > _PADDING * length(batch[0])):
+            if batch and (len(batch) == _BATCH or length(each) > padding * length(batch[0])):
                 yield batch
                 batch = []
             batch.append(each)
