@@ -5,13 +5,17 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event, Semaphore
 
 import httpx2
 from hypothesis import given
 from hypothesis import strategies as st
 from teams import PASSWORD, served
 
+from sunlit import Workspace
+from sunlit.web.background import Background
 from sunlit.web.pages.marking import Mark, runs
+from sunlit.workspace.settling import Conflicts
 
 
 def test_twenty_reviewers_at_once_lose_no_write(workspace, ingest):
@@ -44,6 +48,41 @@ def test_twenty_reviewers_at_once_lose_no_write(workspace, ingest):
     actions = Counter(event.action for event in workspace.audit_trail().events)
     assert actions["decide"] == actions["redact"] == 40
     assert workspace.check().ok
+
+
+def test_reviewing_goes_on_while_many_wait_for_one_long_check(bench, workspace, monkeypatch):
+    checks, asking, finish = [], Semaphore(0), Event()
+    answer = Background.answer
+
+    def conflicts(case):
+        checks.append(case.actor)
+        finish.wait()
+        return Conflicts(())
+
+    def noted(*arguments):
+        asking.release()
+        return answer(*arguments)
+
+    monkeypatch.setattr(Workspace, "conflicts", conflicts)
+    monkeypatch.setattr(Background, "answer", noted)
+    headers = {"Authorization": f"Bearer {workspace.issue_token('tests', name='Rhona').secret}"}
+    with (
+        served(workspace) as running,
+        httpx2.Client(
+            base_url=running.site.origin, headers=headers, trust_env=False, timeout=120
+        ) as http,
+        ThreadPoolExecutor(50) as threads,
+    ):
+        try:
+            waiting = [threads.submit(http.get, "/api/conflicts") for _ in range(50)]
+            assert all(asking.acquire(timeout=60) for _ in waiting)
+            assert http.post(
+                "/api/decide", json={"refs": ["note.txt"], "outcome": "open"}
+            ).is_success
+        finally:
+            finish.set()
+    assert all(each.result().is_success for each in waiting)
+    assert len(checks) <= 2
 
 
 def test_routes_answer_as_the_commands_do(workspace, client, sunlit):

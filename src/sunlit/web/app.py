@@ -1,8 +1,11 @@
 """The application: its routes, and how errors are answered."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
@@ -22,6 +25,8 @@ from sunlit.web.visits import visitor
 LARGEST_REQUEST = 8 * 2**20
 """In bytes. An upload has its own limit."""
 
+_THREADS = 400
+
 
 def create_app(bench: Workbench) -> FastAPI:
     app = FastAPI(
@@ -32,6 +37,7 @@ def create_app(bench: Workbench) -> FastAPI:
         openapi_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         max_body_size=LARGEST_REQUEST,
+        lifespan=_with_threads,
     )
     app.state.bench = bench
     _include(app, api.OPEN, prefix="/api")
@@ -44,6 +50,13 @@ def create_app(bench: Workbench) -> FastAPI:
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=bench.site.hosts, www_redirect=False)
     app.add_middleware(Guard, site=bench.site)
     return app
+
+
+@asynccontextmanager
+async def _with_threads(_: FastAPI) -> AsyncIterator[None]:
+    """A request that waits for long work holds a thread. Such must not crowd out reviewing."""
+    current_default_thread_limiter().total_tokens = _THREADS
+    yield
 
 
 def _include(app: FastAPI, routers: tuple[APIRouter, ...], **options: Any) -> None:

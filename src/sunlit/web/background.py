@@ -71,11 +71,11 @@ class Background:
             report.unlink(missing_ok=True)
 
     def answer(self, workspace: Workspace, question: Callable[[Workspace], T]) -> T:
-        """Like `run`, for what anyone may ask. It is worked out once for each state of history."""
+        """Like `run`, for what anyone may ask. All who wait together share one answer."""
+        asked_at = newest_event(workspace)
         with self._asking[question]:
-            event = newest_event(workspace)
-            if self._answers.get(question, (-1,))[0] != event:
-                self._answers[question] = event, self.run(workspace, question)
+            if self._answers.get(question, (-1,))[0] < asked_at:
+                self._answers[question] = newest_event(workspace), self.run(workspace, question)
             result: T = self._answers[question][1]
             return result
 

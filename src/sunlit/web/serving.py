@@ -56,7 +56,6 @@ def configured(bench: Workbench) -> uvicorn.Config:
         access_log=False,
         log_level="warning",
         server_header=False,
-        lifespan="off",
         ws="none",
         timeout_graceful_shutdown=3,
     )

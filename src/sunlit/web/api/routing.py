@@ -39,7 +39,7 @@ class _ResultRoute(APIRoute):
             result = endpoint(**arguments)
             return result if isinstance(result, Response) else JSONResponse(as_json(result))
 
-        if is_dataclass(result := endpoint.__annotations__["return"]):
+        if (result := endpoint.__annotations__["return"]) is not Response:
             options["response_model"] = _as_sent(result)
         super().__init__(path, endpoint if iscoroutinefunction(endpoint) else answer, **options)
 
@@ -48,8 +48,10 @@ class _ResultRoute(APIRoute):
 def _as_sent(kind: Any) -> Any:
     """A result's type, less the internal fields that `as_json` leaves out."""
     if isinstance(kind, type) and is_dataclass(kind):
-        sent = (each for each in fields(kind) if "internal" not in each.metadata)
-        return make_dataclass(kind.__name__, [(each.name, _as_sent(each.type)) for each in sent])
+        sent: dict[str, Any] = {
+            f.name: f.type for f in fields(kind) if "internal" not in f.metadata
+        }
+        return make_dataclass(kind.__name__, [(name, _as_sent(sent[name])) for name in sent])
     origin = get_origin(kind)
     if origin is UnionType:
         return reduce(or_, map(_as_sent, get_args(kind)))
