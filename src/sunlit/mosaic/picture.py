@@ -1,6 +1,6 @@
 """The subgraph behind a finding, with its public, review and secret edges marked."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import partial
 from textwrap import fill
 from typing import TYPE_CHECKING
@@ -39,23 +39,20 @@ def picture(found: Finding) -> Figure | None:
     if not edges:
         return None
     points = _layout(secret, chains)
-    rows = max(Counter(x for x, _ in points.values()).values())
+    rows = -min(y for _, y in points.values())
     drawing = partial(_draw, [(secret, "secret"), *edges.items()], points)
-    return Figure("How it is inferred", drawing, (5.8, 1.6 + _ROW * rows))
+    return Figure("How it is inferred", drawing, (5.8, 1.3 + _ROW * rows))
 
 
 def _layout(secret: Triple, chains: list[list[Triple]]) -> dict[str, Point]:
-    """The secret runs along the top, and every other entity hangs at its place on its path."""
-    head, tail = entity_key(secret.head), entity_key(secret.tail)
-    points: dict[str, Point] = {tail: (1, 0), head: (0, 0)}
-    columns: defaultdict[float, int] = defaultdict(int)
+    """The secret runs along the top, and each path that meets a new entity takes a row below."""
+    points: dict[str, Point] = {entity_key(secret.tail): (1, 0), entity_key(secret.head): (0, 0)}
     for chain in chains:
+        row = min(y for _, y in points.values()) - 1
         for step, triple in enumerate(chain, start=1):
-            for entity in (entity_key(triple.head), entity_key(triple.tail)):
-                if entity not in points:
-                    across = 0.5 if len(chain) < 3 else 0.25 if step == 1 else 0.75
-                    columns[across] += 1
-                    points[entity] = across, -columns[across] + 0.35 * (across == 0.5)
+            across = 0.5 if len(chain) < 3 else 0.2 if step == 1 else 0.8
+            for name in triple.head, triple.tail:
+                points.setdefault(entity_key(name), (across, row))
     return points
 
 
@@ -84,8 +81,9 @@ def _draw(edges: list[tuple[Triple, str]], points: dict[str, Point], canvas: "Ca
             ends = {"patchA": boxes[start].get_bbox_patch(), "patchB": boxes[end].get_bbox_patch()}
             bow = {"connectionstyle": f"arc3,rad={aside * (0.25 if start < end else -0.25)}"}
             axes.annotate("", points[end], points[start], arrowprops=arrow | ends | bow)
-            (x0, y0), (x1, y1) = sorted([points[start], points[end]])
-            along = 0.5 + 0.6 * aside / len(parallel)
+            # Half a row above the lower end, where each row has room of its own.
+            (y0, x0), (y1, x1) = sorted([points[start][::-1], points[end][::-1]])
+            along = (0.5 + 0.6 * aside / len(parallel)) / max(1, y1 - y0)
             axes.text(
                 x0 + along * (x1 - x0),
                 y0 + along * (y1 - y0),
