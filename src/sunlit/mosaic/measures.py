@@ -38,7 +38,7 @@ def measure(
 
 def fraction(drops: Iterable[float], own: Iterable[float]) -> float | None:
     """Σ drops ÷ Σ own drops. It is negative if the redactions did harm, and None over nothing."""
-    return sum(drops) / total if (total := sum(own)) > 0 else None
+    return float(sum(drops) / total) if (total := sum(own)) > 0 else None
 
 
 def paired_t(first: Iterable[float], second: Iterable[float]) -> float | None:

@@ -12,11 +12,12 @@ from sunlit.reports import Figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
+    from matplotlib.typing import LineStyleType
 
 Point = tuple[float, float]
 
 # Each has a line of its own, which tells them apart without colour.
-_STYLES = {
+_STYLES: dict[str, tuple[str, "LineStyleType", float]] = {
     "public": ("#047857", "solid", 1.2),
     "under review": ("#1d4ed8", "dotted", 1.6),
     "cut": ("#a32626", "dashed", 2.0),

@@ -1,7 +1,7 @@
 """Exposure, nomination and cuts on a knowledge graph (Rollings and Oard, 2025, section 4)."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from sunlit.errors import BadInput
 from sunlit.graph.predictors import predictor
+from sunlit.graph.predictors.adjacency import Graph
 from sunlit.graph.predictors.contract import Predictor, Progress, Training, unwatched
 from sunlit.mosaic.findings import Fact, Finding, Limits, Link, Trial, finding
 from sunlit.mosaic.graph.cuts import TIME_LIMIT, Cuts, Threat, cut
@@ -139,7 +140,9 @@ class _Run:
         model: Predictor = learn(name, disclosure.public, training, folder)
         self.train_seconds = process_time() - started
         self.threats = [Threat.of(model, contest, disclosure) for contest in data.secrets]
-        self.before = np.array([threat.exposure(disclosure.graph) for threat in self.threats])
+        self.before: Values = np.array(
+            [threat.exposure(disclosure.graph) for threat in self.threats]
+        )
         self.rankings: list[list[int]] = []
         for done, (contest, before) in enumerate(zip(data.secrets, self.before, strict=True)):
             self.progress(f"Nominating with {name}", done, len(data.secrets))
@@ -205,12 +208,14 @@ class _Run:
         return cut(self.data.disclosure, threats, _LIMITS, below=self.below, thorough=thorough)
 
     def _drops(self, deleted: Sequence[Sequence[int]]) -> Values:
-        graph = self.data.disclosure.graph
-        cases = zip(self.threats, deleted, strict=True)
-        return self.before - [threat.exposure(graph.without(edges)) for threat, edges in cases]
+        return self._drop_to(map(self.data.disclosure.graph.without, deleted))
 
     def _removed(self, cuts: Cuts) -> Values:
-        return self.before - [threat.exposure(cuts.left) for threat in self.threats]
+        return self._drop_to([cuts.left] * len(self.threats))
+
+    def _drop_to(self, graphs: Iterable[Graph]) -> Values:
+        cases = zip(self.threats, self.before, graphs, strict=True)
+        return np.array([before - threat.exposure(graph) for threat, before, graph in cases])
 
     def _summary(self, cuts: Cuts) -> CutSummary:
         drops = self._removed(cuts)

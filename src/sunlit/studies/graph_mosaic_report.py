@@ -33,8 +33,8 @@ def _blocks(study: GraphMosaicStudy) -> Iterator[Block]:
         proven = study.evaluators["rulen"].own_cuts.proven
         outcome = "proved its hitting set the smallest within" if proven else "was stopped by"
         yield f"For rulen, the solver {outcome} its limit of {study.solver_seconds:g} s."
-    rows = [(name, f"{number:,}") for name, number in study.classes.items()]
-    yield Table("Classes of secret", ["Class", "Secrets>"], rows)
+    classes = [(name, f"{number:,}") for name, number in study.classes.items()]
+    yield Table("Classes of secret", ["Class", "Secrets>"], classes)
     if any(drops.any() for drops in study.drops.values()):
         yield Figure("Reducible Exposure per secret", partial(_draw, study.drops))
     for example in study.examples:

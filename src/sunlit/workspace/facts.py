@@ -75,7 +75,8 @@ def facts(
     now |= dict.fromkeys(changed, wanted)
     kept_back = 0 if withhold else sum(now[triple] is Standing.WITHHELD for triple in given)
     totals = Counter(now.values())
-    return Facts(len(changed), *(totals[standing] for standing in Standing), kept_back)
+    proposed, known, withheld = (totals[standing] for standing in Standing)
+    return Facts(len(changed), proposed, known, withheld, kept_back)
 
 
 def record_standing(change: Change, triples: Iterable[Triple], standing: Standing) -> None:

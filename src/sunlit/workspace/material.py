@@ -42,7 +42,7 @@ class Holdings:
         """Public material is what was ingested as such, and every release that was published."""
         connection, reviewed = self.proposal.connection, self.proposal.entries
         known = [(entry, entry.shown()) for entry in entries(connection, records.c.public)]
-        groups = (
+        groups: tuple[list[tuple[Entry, list[Span]]], ...] = (
             [*known, *published(self.proposal)],
             [(entry, entry.shown()) for entry in reviewed if goes_out(entry)],
             [(entry, []) for entry in reviewed if not goes_out(entry)],

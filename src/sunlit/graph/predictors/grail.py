@@ -132,7 +132,7 @@ class GraIL(Neural):
         subgraphs = enclose(graph, triples)
         links = subgraphs.links
         kept = (links[:, 3] < 0) | (random.random(len(links)) >= _EDGE_DROPOUT)
-        scores = self.network(subgraphs._replace(links=links[kept]), triples[:, 1])
+        scores: Tensor = self.network(subgraphs._replace(links=links[kept]), triples[:, 1])
         return -scores.view(1 + _RIVALS, -1).log_softmax(0)[0].sum()
 
 

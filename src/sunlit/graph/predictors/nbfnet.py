@@ -37,7 +37,8 @@ class _Layer(nn.Module):
     ) -> Tensor:
         relations = (self.relation + self.asked(likeness)).flatten(1)
         received = start + receive(state.flatten(1), relations, strength, bundles).view_as(state)
-        return state + self.norm(self.own(state).add_(self.received(received))).relu_()
+        update: Tensor = self.norm(self.own(state).add_(self.received(received)))
+        return state + update.relu_()
 
 
 class _Network(nn.Module):
@@ -100,7 +101,8 @@ class NBFNet(Neural):
         heads, tails = self.network(graph, ends, np.array([label + 1, label]), strength)
         as_head, as_tail = heads[contest.head], tails[contest.tail]
         margins = heads[tensor(contest.heads)] - as_head, tails[tensor(contest.tails)] - as_tail
-        return torch.cat([heads.new_zeros(1), *margins]) + (as_head + as_tail) / 2
+        level: Tensor = (as_head + as_tail) / 2
+        return level + torch.cat([heads.new_zeros(1), *margins])
 
     def _loss(self, graph: Graph, edges: Numbers, random: np.random.Generator) -> Tensor:
         head, relation, tail = graph.edges[edges].astype(np.int64).T

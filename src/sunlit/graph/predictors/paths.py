@@ -162,7 +162,7 @@ def _turned(body: int, base: int) -> int:
 
 @njit(cache=True)  # type: ignore[untyped-decorator]
 def _allows(bodies: Numbers, body: int) -> bool:
-    return not len(bodies) or bodies[min(np.searchsorted(bodies, body), len(bodies) - 1)] == body
+    return not len(bodies) or bodies[np.searchsorted(bodies[:-1], body)] == body
 
 
 @njit(cache=True)  # type: ignore[untyped-decorator]

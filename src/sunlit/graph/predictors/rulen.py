@@ -39,6 +39,9 @@ class Firings(NamedTuple):
     edges: Numbers
 
 
+_NO_FIRINGS = Firings(np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, HOPS), np.int64))
+
+
 class RuleN:
     """confidence(r ← path) = pairs with the path and r ÷ (pairs with the path + 5), on a sample.
 
@@ -94,8 +97,7 @@ class RuleN:
 
     def support(self, graph: Graph, contest: Contest) -> Firings:
         """The firings of the contest's own triple."""
-        none = Firings(*np.empty((2, 0), np.int64), np.empty((0, HOPS), np.int64))
-        return next(self.firings(graph, contest.own), none)
+        return next(self.firings(graph, contest.own), _NO_FIRINGS)
 
     def scores(self, graph: Graph, contest: Contest) -> Scores:
         scores = np.zeros(len(contest.triples))

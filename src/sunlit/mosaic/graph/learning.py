@@ -3,27 +3,33 @@
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from zlib import crc32
 
-from sunlit import __version__, weights
 from sunlit.errors import BadInput
-from sunlit.graph.predictors import predictor
+from sunlit.graph import predictors
 from sunlit.graph.predictors.adjacency import Graph
 from sunlit.graph.predictors.contract import Predictor, Training
+from sunlit.weights import load, save
 
 
 def learn(name: str, public: Graph, training: Training, folder: Path | None = None) -> Predictor:
     """With a `folder`, the model is kept there for as long as what it learnt from stands."""
-    model, graph = predictor(name, public.relations), public.compact()
+    model, graph = predictors.predictor(name, public.relations), public.compact()
     if folder is None or not len(graph.edges):
         model.fit(graph, training)
         return model
     focus = sorted(training.focus) if model.FOCUSES else None
-    settings = __version__, graph.relations, training.seed, training.epochs, focus
+    settings = _method(), graph.relations, training.seed, training.epochs, focus
     kind = f"{name} {sha256(repr(settings).encode() + graph.edges.tobytes()).hexdigest()}"
     path = folder / f"{name}.npz"
     with suppress(BadInput):
-        model.restore(weights.load(path, kind)[1])
+        model.restore(load(path, kind)[1])
         return model
     model.fit(graph, training)
-    weights.save(path, kind, {}, model.arrays())
+    save(path, kind, {}, model.arrays())
     return model
+
+
+def _method() -> int:
+    """Changes with the predictors' code, so that an upgrade never restores what it cannot use."""
+    return crc32(b"".join(map(Path.read_bytes, sorted(Path(*predictors.__path__).glob("*.py")))))
