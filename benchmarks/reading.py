@@ -72,11 +72,17 @@ def pdfs(folder: Path) -> None:
     for copy in range(copies):
         for number, data in enumerate(files):
             (folder / f"{copy}-{number}.pdf").write_bytes(data + b"\n" * copy)
-    with Workspace(folder / "case") as workspace:
-        overall = copies * pages / timed(lambda: workspace.ingest(folder))[0]
-    get_reusable_executor().shutdown()  # Or the workers' time would count against the peer.
+
+    def ingest() -> None:
+        with Workspace(folder / "case") as workspace:
+            workspace.ingest(folder)
+        get_reusable_executor().shutdown()  # So that the workers' time is counted, and only here.
+
+    wall, seconds = timed(lambda: cpu(ingest))
+    overall = copies * pages / wall
     print(f"  reading, one core        {rate:7.1f} pages a CPU second")
-    print(f"  all of ingest, {cpu_count():2} cores  {overall:7.1f} pages a second")
+    print(f"  all of ingest, {cpu_count():2} cores  {overall:7.1f} pages a second", end=", ")
+    print(f"{copies * pages / seconds:.1f} a CPU second")
     if not find_spec("pdfminer"):
         return print("  pdfminer.six is not installed")
     from pdfminer.high_level import extract_text
