@@ -1,6 +1,6 @@
 """From a decision to the next record's page, over HTTP, and again while the model retrains.
 
-    python benchmarks/workbench.py                 # 1,000 and 10,000 generated messages
+    python benchmarks/workbench.py                 # 1,000 and 3,000 generated messages
     python benchmarks/workbench.py 1000 some/case  # sizes, or workspaces, which are copied
 
 The server is `sunlit serve` as it comes, and so also reorders the queue in the background.
@@ -99,7 +99,7 @@ def measure(browser: httpx2.Client, server: psutil.Process) -> Iterator[tuple[st
 
 if __name__ == "__main__":
     first: dict[str, float] = {}
-    for source in sys.argv[1:] or ["1000", "10000"]:
+    for source in sys.argv[1:] or ["1000", "3000"]:
         with TemporaryDirectory() as scratch, signed_in(prepare(source, Path(scratch))) as running:
             total = running[0].get("/api/status").json()["records"]
             headings = "".join(f"{each:>9}" for each in ["growth", "median", "95%", "most", "CPU"])
