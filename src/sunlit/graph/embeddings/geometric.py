@@ -139,7 +139,8 @@ class RotatE(Geometric):
 
 class HAKE(Geometric):
     entity_rates, relation_rates = (0.5, 2.0), (0.5, 2.0, 2.0)
-    weights = (1.0, 0.5)
+    weights = (2.0, 1.0)
+    """Of the phases and of the moduli. The paper learns them."""
 
     @property
     def _geometry(self) -> kernels.HAKE:
