@@ -149,7 +149,7 @@ def handbook(scratch: Path) -> None:
     print(f"{'pages':>7}{'CPU s':>9}{'pages/s':>9}")
 
     def measure(folder: Path, file: Path) -> Workspace:
-        workspace = reviewed(folder, [file], "Trustee Program")
+        workspace = reviewed(folder, [file], "debtor")
         on_one_core(workspace, folder / "warm")
         seconds, pages = on_one_core(workspace, folder / "out"), pages_in(folder / "out")
         print(f"{pages:7}{seconds:9.1f}{pages / seconds:9.1f}", flush=True)
