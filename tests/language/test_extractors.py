@@ -65,9 +65,7 @@ def test_text_without_names_states_nothing(name, text):
 
 
 def test_it_learns_relations_of_its_own_and_keeps_within_a_sentence(name):
-    text = (
-        "Peter Clarke went to Boston. Susan Walsh mentioned Sydney. David Walsh shunned Glasgow."
-    )
+    text = "Peter Clarke went to Boston. Susan Walsh mentioned Sydney. David Walsh shunned Glasgow."
     assert trained(name).relations == ("avoided", "visited")
     assert stated(trained(name), text) == {
         ("Peter Clarke", "visited", "Boston"),

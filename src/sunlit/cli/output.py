@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
@@ -15,6 +15,7 @@ from rich.text import Text
 
 from sunlit import reports
 from sunlit.errors import SunlitError
+from sunlit.progress import Progress, quietly
 from sunlit.results import as_json
 
 out = Console(markup=False, emoji=False, highlight=False)
@@ -89,12 +90,13 @@ def fail(error: SunlitError) -> NoReturn:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str, int, int | None], None]]:
+def progress() -> Iterator[Progress]:
     """One bar on standard error, for whatever is being done now. Off a terminal, none."""
     if not err.is_terminal:
-        yield lambda task, done, total: None
+        yield quietly
         return
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bars
 
     columns = (
         TextColumn("{task.description}", markup=False),
@@ -102,7 +104,7 @@ def progress() -> Iterator[Callable[[str, int, int | None], None]]:
         MofNCompleteColumn(),
         TimeElapsedColumn(),
     )
-    with Progress(*columns, console=err, transient=True, redirect_stdout=False) as bars:
+    with Bars(*columns, console=err, transient=True, redirect_stdout=False) as bars:
 
         def report(task: str, done: int, total: int | None) -> None:
             if not bars.tasks or bars.tasks[0].description != task:

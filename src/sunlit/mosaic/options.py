@@ -6,10 +6,11 @@ from pathlib import Path
 
 from sunlit.errors import BadInput, choose
 from sunlit.graph.predictors import PREDICTORS
-from sunlit.graph.predictors.contract import Progress, unwatched
+from sunlit.graph.predictors.contract import unwatched
 from sunlit.language.answerers import ANSWERERS
 from sunlit.mosaic.findings import Limits
 from sunlit.mosaic.graph.rules import WrittenRule, starting_rules
+from sunlit.progress import Progress
 
 
 @dataclass(frozen=True, slots=True)

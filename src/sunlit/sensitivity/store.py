@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from hashlib import sha256
 from itertools import chain
 from math import ceil
@@ -16,10 +15,12 @@ from scipy.sparse import csr_array, vstack
 
 from sunlit import weights
 from sunlit.errors import BadInput
+from sunlit.progress import Progress, quietly
 from sunlit.records import Triple
 from sunlit.sensitivity.classifiers import Classifier
 from sunlit.sensitivity.relations import RelationSpace
 from sunlit.sensitivity.views import ANALYSED, Document, Features, describe, joined, rows_of
+from sunlit.stamps import source_stamp
 from sunlit.workers import Spread, spread
 
 BLOCK = 2048
@@ -47,7 +48,7 @@ class FeatureStore:
     """Gives the documents of some keys, in order, and analysed if so asked."""
     analyser: str = ""
     """Names the models that analyse a record."""
-    progress: Callable[[str, int, int | None], None] = lambda task, done, total: None
+    progress: Progress = quietly
     spread: Spread = spread
 
     def blocks(self, views: Sequence[str], relations: Relations | None) -> Iterator[Features]:
@@ -120,12 +121,12 @@ class FeatureStore:
     def _load(self, name: str, stamp: str) -> tuple[dict[str, Any], weights.Arrays]:
         # What is absent, damaged or made in another way is worked out again.
         with suppress(BadInput):
-            return weights.load(self.folder / f"{name}.npz", f"features {_code()} {stamp}")
+            return weights.load(self.folder / f"{name}.npz", _kind(stamp))
         return {}, {}
 
     def _save(self, name: str, stamp: str, about: dict[str, Any], arrays: weights.Arrays) -> None:
         path = self.folder / f"{name}.npz"
-        weights.save(path, f"features {_code()} {stamp}", about, arrays, compress=False)
+        weights.save(path, _kind(stamp), about, arrays, compress=False)
 
 
 def embedded(records: int) -> slice:
@@ -138,11 +139,8 @@ def embedded(records: int) -> slice:
     return slice(0, end, ceil(end / _MOST_EMBEDDED))
 
 
-@cache
-def _code() -> str:
-    """Changes with the code that makes features."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+def _kind(stamp: str) -> str:
+    return f"features {source_stamp('sensitivity', 'language', 'graph/embeddings')} {stamp}"
 
 
 def _arrays(matrix: csr_array) -> weights.Arrays:

@@ -11,6 +11,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import average_precision_score
 
 from sunlit.errors import BadInput
+from sunlit.progress import Progress, quietly
 from sunlit.results import INTERNAL
 from sunlit.sensitivity import linear
 from sunlit.sensitivity.classifiers import CLASSIFIERS, Classifier, classifier_named
@@ -28,7 +29,6 @@ from sunlit.sensitivity.validation import (
 from sunlit.sensitivity.views import LONGEST_NGRAM, without_correspondents
 from sunlit.studies.classify_graph import GraphStudy, read_background, study_graph
 from sunlit.studies.collection import load
-from sunlit.studies.links import Progress
 
 USUAL = ("default", "tc", "tc-enrich", "kgre-rotate", "concat-rotate", "reldiff-rotate")
 
@@ -120,7 +120,7 @@ def study_classify(
     pretrain: Path | None = None,
     correspondents: bool = True,
     seed: int = 0,
-    progress: Progress = lambda task, done, total: None,
+    progress: Progress = quietly,
 ) -> ClassifyStudy:
     """Cross-validate classifiers, by name or `all`. `pretrain` is a background graph's folder."""
     chosen = _chosen(models)

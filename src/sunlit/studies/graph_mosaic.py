@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sunlit.errors import BadInput
 from sunlit.graph.predictors import predictor
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Predictor, Progress, Training, unwatched
+from sunlit.graph.predictors.contract import Predictor, Training, unwatched
 from sunlit.mosaic.findings import Fact, Finding, Limits, Link, Trial, finding
 from sunlit.mosaic.graph.cuts import TIME_LIMIT, Cuts, Threat, cut
 from sunlit.mosaic.graph.evidence import evidence
@@ -22,6 +22,7 @@ from sunlit.mosaic.graph.exposure import nominations
 from sunlit.mosaic.graph.learning import learn
 from sunlit.mosaic.graph.names import in_words
 from sunlit.mosaic.measures import Measures, fraction, fuse, measure, paired_t
+from sunlit.progress import Progress
 from sunlit.records import Triple
 from sunlit.results import INTERNAL
 from sunlit.studies.graph_mosaic_split import Split, split

@@ -1,6 +1,5 @@
 """Link prediction on a graph's own entities, as in Table 2 of the RelDiff paper."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -13,11 +12,10 @@ from sunlit.formats.triples import read_triples
 from sunlit.graph import embeddings
 from sunlit.graph.embeddings.measures import SAMPLED, LinkMeasures, measure
 from sunlit.graph.triples import Vocabulary
+from sunlit.progress import Progress, quietly
 from sunlit.records import Triple
 from sunlit.reports import Figure, Report, Table
 from sunlit.wording import count
-
-Progress = Callable[[str, int, int | None], None]
 
 _SUFFIXES = (".txt", ".tsv", ".csv", ".xlsx", ".jsonl")
 
@@ -70,7 +68,7 @@ def study_links(
     epochs: int | None = None,
     validate: bool = False,
     seed: int = 0,
-    progress: Progress = lambda task, done, total: None,
+    progress: Progress = quietly,
 ) -> LinkStudy:
     """Train on `train.txt` and rank `test.txt`; or, to choose settings, `valid.txt`."""
     embeddings.available(model)

@@ -1,6 +1,5 @@
 """Which order opens the most records in an hour: Figure 2 of the openness paper."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from math import inf, nan
@@ -16,6 +15,7 @@ from sunlit.effort.pace import NOISE, WORDS_PER_SECOND, Pace, stated_rates, stat
 from sunlit.effort.planning import plan
 from sunlit.effort.timings import Timings, View
 from sunlit.errors import BadInput
+from sunlit.progress import Progress, quietly
 from sunlit.reports import COLOURS, Figure, Report, Table
 from sunlit.studies.collection import Collection, load
 from sunlit.studies.reviews import Foresight, held_out, logged
@@ -38,7 +38,6 @@ _YARDSTICKS = {
 }
 
 _ByShare = dict[str, dict[str, float]]
-_Progress = Callable[[str, int, int | None], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +104,7 @@ def study_openness(
     words_per_second: float = WORDS_PER_SECOND,
     classifier: str = "default",
     seed: int = 0,
-    progress: _Progress = lambda task, done, total: None,
+    progress: Progress = quietly,
 ) -> OpennessStudy:
     """`words_per_second` is for simulated times. The higher it is, the less length matters."""
     if samples < 1 or not 0 < words_per_second < inf:
@@ -125,7 +124,7 @@ def compare(
     samples: int = 100,
     words_per_second: float = WORDS_PER_SECOND,
     seed: int = 0,
-    progress: _Progress = lambda task, done, total: None,
+    progress: Progress = quietly,
 ) -> OpennessStudy:
     """The study itself, once the classifier has been run."""
     random, timings = np.random.default_rng(seed), logged(collection)

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from sunlit.errors import BadInput, choose
 from sunlit.language.names.tagging import tag
 from sunlit.language.relations.extractors import EXTRACTORS, Extractor, load, shipped
-from sunlit.language.relations.facts import Fact, Passage, Progress, Tally
+from sunlit.language.relations.facts import Fact, Passage, Tally
+from sunlit.progress import Progress
 from sunlit.records import Span
 from sunlit.reports import Figure, Report, Table
 from sunlit.studies.corpora import read_passages

@@ -5,7 +5,7 @@ are public. An evaluator exposes the secret if it gives the answer exactly.
 """
 
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import comb
@@ -23,6 +23,7 @@ from sunlit.mosaic.findings import Limits
 from sunlit.mosaic.measures import Measures, fuse, measure
 from sunlit.mosaic.text.ablation import ablate, answer_match, protects, under_review
 from sunlit.mosaic.text.cuts import Cut, Probe, ask, protect
+from sunlit.progress import Progress, quietly
 from sunlit.reports import Report
 from sunlit.studies.text_mosaic_questions import read_questions
 from sunlit.workers import batched
@@ -31,8 +32,6 @@ BASELINE, RANDOM, ENSEMBLE = "answer-match", "random", "ensemble"
 SIGNIFICANT = 0.05
 
 _AT_ONCE = 32
-
-Progress = Callable[[str, int, int | None], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +108,7 @@ def study_text_mosaic(
     seed: int = 0,
     endpoint: str | None = None,
     allow_remote: bool = False,
-    progress: Progress = lambda task, done, total: None,
+    progress: Progress = quietly,
 ) -> TextMosaic:
     """Table 1, on the first `limit` questions. `seed` draws the random nominator's sentences."""
     examples = read_questions(questions)[:limit]
@@ -124,7 +123,7 @@ def compare(
     examples: Sequence[Example],
     answerers: Mapping[str, Answerer],
     seed: int = 0,
-    progress: Progress = lambda task, done, total: None,
+    progress: Progress = quietly,
 ) -> TextMosaic:
     """Every answerer as evaluator, against every other as nominator."""
     outcomes: dict[str, list[_Outcome]] = {name: [] for name in answerers}

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
 from ipaddress import ip_address
-from pathlib import Path
 from typing import NamedTuple, Self
 from urllib.parse import urlsplit
-from zlib import crc32
 
 from sunlit.errors import BadInput
+from sunlit.stamps import source_stamp
 
 Build = Mapping[str, str]
 
@@ -80,12 +79,8 @@ def require_same(theirs: Build, ours: Build, who: str) -> None:
 @cache
 def installed() -> Build:
     """A version number alone would pass two checkouts with other rules or models."""
-    checksum = 0
-    for path in sorted(Path(__file__).parents[1].rglob("*")):
-        if path.suffix in {".py", ".npz", ".toml"}:
-            checksum = crc32(path.read_bytes(), checksum)
     return {
-        "Sunlit's build": f"{checksum:08x}",
+        "Sunlit's build": source_stamp(),
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
         **{name: version(name) for name in ("distributed", "numpy", "pypdfium2")},
     }

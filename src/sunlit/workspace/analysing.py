@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 from sqlalchemy import Connection, delete, insert, select
 
-from sunlit import language
 from sunlit.errors import Damaged, NotFound
 from sunlit.language.relations import statements
 from sunlit.language.relations.extractors import EXTRACTORS, load, loaded, shipped
 from sunlit.records import Entry, Record, Span, Statement, Suggestion
 from sunlit.sensitivity import suggestions
+from sunlit.stamps import source_stamp
 from sunlit.workers import batched
 from sunlit.workspace.analysis_tables import extractor_choices, findings
 from sunlit.workspace.case import Case, PathLike, Role
@@ -106,22 +105,11 @@ def _chosen(case: Case, connection: Connection) -> tuple[str, Path]:
 
 
 def _stamp(model: Path) -> str:
-    return f"{_fingerprint()} {model.name}"
+    return f"{source_stamp('language', 'sensitivity/suggestions')} {model.name}"
 
 
 def _weight(record: Record) -> int:
     return len(record.text)
-
-
-@cache
-def _fingerprint() -> str:
-    """Changes with any shipped model, rule or line of code that could change a finding."""
-    total = 0
-    for package in (language, suggestions):
-        for path in sorted(Path(package.__path__[0]).rglob("*")):
-            if path.suffix in {".py", ".npz", ".toml"}:
-                total = crc32(path.read_bytes(), total)
-    return f"{total:08x}"
 
 
 def _analyse(model: Path, record: Record) -> tuple[Rows, Rows]:

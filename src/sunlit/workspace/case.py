@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DatabaseError, DataError, OperationalError
 
 from sunlit.errors import BadInput, Damaged, Forbidden, NotFound, StorageError
+from sunlit.progress import Progress, quietly
 from sunlit.records import Scheme
 from sunlit.workers import Spread, spread
 from sunlit.workers.cluster import Cluster
@@ -23,8 +24,6 @@ from sunlit.workspace.originals import Originals, write_whole
 T = TypeVar("T")
 
 PathLike = str | os.PathLike[str]
-Progress = Callable[[str, int, int | None], None]
-"""Told what is being done, how much of it is finished, and the total if that is known."""
 
 
 class Role(IntEnum):
@@ -51,7 +50,7 @@ class Case:
         self.path = Path(path).expanduser().absolute()
         self.actor = (actor or "").strip() or getpass.getuser()
         self.role = Role.ADMINISTRATOR
-        self.progress: Progress = progress or (lambda task, done, total: None)
+        self.progress: Progress = progress or quietly
         self.originals = Originals(self.path / "originals")
         self._own_cluster: Cluster | None = None
         if isinstance(cluster, str):

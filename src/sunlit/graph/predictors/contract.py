@@ -1,6 +1,6 @@
 """What every link predictor does."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol
 
@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
+from sunlit.progress import Progress
 from sunlit.weights import Arrays
 
 Scores = NDArray[np.float64]
-Progress = Callable[[str, int, int | None], None]
 
 HOPS = 3
 """How far from a secret's ends the search for redactions goes."""

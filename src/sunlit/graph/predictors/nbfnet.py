@@ -17,7 +17,7 @@ from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
 
 _LAYERS = 6
 _EDGE_DROPOUT = 0.15
-_SHORTLIST = 4
+_SHORTLIST = 6
 
 
 class _Layer(nn.Module):

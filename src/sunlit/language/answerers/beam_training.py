@@ -5,7 +5,7 @@ that might have been chosen, and then among the gold chain and the most promisin
 """
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -19,6 +19,7 @@ from sunlit.language.answerers.examples import Example
 from sunlit.language.answerers.memo import Memo
 from sunlit.language.answerers.pretrained import CrossEncoder
 from sunlit.language.answerers.retrieval import excerpts
+from sunlit.progress import Progress, quietly
 from sunlit.weights import hub
 
 _RATE, _WARM_UP, _BATCH = 2e-5, 0.1, 8
@@ -35,7 +36,7 @@ def train_scorer(
     start: str | None = None,
     epochs: int = 2,
     seed: int = 0,
-    progress: Callable[[str, int, int | None], None] = lambda task, done, total: None,
+    progress: Progress = quietly,
 ) -> list[float]:
     """Fine-tune `start` into the folder `out`, and give each epoch's mean loss."""
     if out.exists() and (not out.is_dir() or any(out.iterdir())):

@@ -1,7 +1,7 @@
 """Training the `rnn` answerer, by the sum of its heads' cross-entropies."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from sunlit.errors import BadInput
 from sunlit.language.answerers.examples import Example
 from sunlit.language.answerers.retrieval import excerpts
 from sunlit.language.answerers.rnn import ANSWER_KINDS, KIND, Logits, Network, Passage, tokens
+from sunlit.progress import Progress, quietly
 from sunlit.weights import tensors
 from sunlit.workers import batched
 
@@ -44,7 +45,7 @@ def train_rnn(
     *,
     epochs: int = 8,
     seed: int = 0,
-    progress: Callable[[str, int, int | None], None] = lambda task, done, total: None,
+    progress: Progress = quietly,
 ) -> list[float]:
     """Write the network to the file `out`, and give the loss after each epoch.
 

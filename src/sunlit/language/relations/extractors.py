@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from sunlit.errors import choose, require_extra
-from sunlit.language.relations.facts import Fact, Passage, Progress
+from sunlit.language.relations.facts import Fact, Passage
+from sunlit.progress import Progress
 from sunlit.records import Span
 
 if TYPE_CHECKING:

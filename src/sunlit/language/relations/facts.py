@@ -1,13 +1,11 @@
 """Relations between spans of a passage: what extractors learn from, find, and are scored on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sunlit.errors import BadInput
 from sunlit.records import Span
-
-Progress = Callable[[str, int, int | None], None]
 
 
 class Fact(NamedTuple):

@@ -10,8 +10,9 @@ from scipy.sparse import csr_array, vstack
 
 from sunlit.errors import BadInput
 from sunlit.language.names.tagging import Tagged, tag
-from sunlit.language.relations.facts import Fact, Passage, Progress, relations_in
+from sunlit.language.relations.facts import Fact, Passage, relations_in
 from sunlit.language.relations.pairs import BITS, ROLES, Pairs
+from sunlit.progress import Progress
 from sunlit.records import Span
 from sunlit.weights import Arrays
 

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from zlib import crc32
 
 from sunlit.errors import BadInput
 from sunlit.graph import predictors
 from sunlit.graph.predictors.adjacency import Graph
 from sunlit.graph.predictors.contract import Predictor, Training
+from sunlit.stamps import source_stamp
 from sunlit.weights import load, save
 
 
@@ -19,7 +19,8 @@ def learn(name: str, public: Graph, training: Training, folder: Path | None = No
         model.fit(graph, training)
         return model
     focus = sorted(training.focus) if model.FOCUSES else None
-    settings = _method(), graph.relations, training.seed, training.epochs, focus
+    method = source_stamp("graph/predictors")
+    settings = method, graph.relations, training.seed, training.epochs, focus
     kind = f"{name} {sha256(repr(settings).encode() + graph.edges.tobytes()).hexdigest()}"
     path = folder / f"{name}.npz"
     with suppress(BadInput):
@@ -28,8 +29,3 @@ def learn(name: str, public: Graph, training: Training, folder: Path | None = No
     model.fit(graph, training)
     save(path, kind, {}, model.arrays())
     return model
-
-
-def _method() -> int:
-    """Changes with the predictors' code, so that an upgrade never restores what it cannot use."""
-    return crc32(b"".join(map(Path.read_bytes, sorted(Path(*predictors.__path__).glob("*.py")))))

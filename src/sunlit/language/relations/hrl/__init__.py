@@ -15,9 +15,10 @@ import torch
 from torch import Tensor
 
 from sunlit.language.names.tagging import Tagged, tag
-from sunlit.language.relations.facts import Fact, Passage, Progress, relations_in
+from sunlit.language.relations.facts import Fact, Passage, relations_in
 from sunlit.language.relations.hrl.episodes import Credit, Episode, Sentence, credited, taught
 from sunlit.language.relations.hrl.policies import Policies
+from sunlit.progress import Progress
 from sunlit.records import Span
 from sunlit.weights import Arrays
 from sunlit.weights.tensors import arrays_of, restore
