@@ -138,6 +138,8 @@ class RotatE(Geometric):
 
 
 class HAKE(Geometric):
+    # It overfits sooner than the other two.
+    size, epochs = 64, 20
     entity_rates, relation_rates = (0.5, 2.0), (0.5, 2.0, 2.0)
     weights = (2.0, 1.0)
     """Of the phases and of the moduli. The paper learns them."""
