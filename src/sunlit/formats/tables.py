@@ -94,7 +94,7 @@ def _separated(text: str, separator: str) -> Grid:
 
 
 def _objects(path: Path, text: str) -> Grid:
-    objects = []
+    objects: list[tuple[int, dict[str, object]]] = []
     for line, source in enumerate(re.split("\r\n?|\n", text), start=1):
         is_title = not objects and not source.lstrip().startswith(("{", "["))
         if source.strip() and not is_title:

@@ -65,5 +65,5 @@ def _copy_tables(case: Case, source: Connection, target: Connection) -> None:
         rows = source.execute(
             select(table).order_by(*table.primary_key), execution_options={"yield_per": 1000}
         )
-        for batch in batched(rows.mappings(), 1000):
+        for batch in batched((row._asdict() for row in rows), 1000):
             target.execute(insert(table), batch)

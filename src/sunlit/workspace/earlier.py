@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from sunlit.language.folding import skeleton
-from sunlit.mosaic.text.versions import Redacted, Withheld, is_misread
+from sunlit.mosaic.text.versions import Index, Redacted, Withheld, is_misread
 from sunlit.records import Entry, Outcome, Place, Span, merged
 from sunlit.release.blockers import Blocker, blocker_id
 from sunlit.release.conflicts import masked
@@ -146,7 +146,7 @@ def _passage(group: list[_Match]) -> str:
     return " … ".join(text[start:end] for start, end in merged(match.shown for match in group))
 
 
-def _matches(index: Withheld[Entry] | Redacted[Entry], form: Form) -> Iterator[_Match]:
+def _matches(index: Index[Entry], form: Form) -> Iterator[_Match]:
     shower, shown = form
     found = index.overlaps(masked(shower.record.text, shown))
     return (_Match(each.holder, each.withheld, shower, each.shown) for each in found)

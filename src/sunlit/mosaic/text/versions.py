@@ -99,7 +99,7 @@ class _Text:
         return sum(len(words(self.said[start:end])) for start, end in spans) >= least
 
 
-class _Index(ABC, Generic[T]):
+class Index(ABC, Generic[T]):
     """The surroundings of gaps. Those that many holders share are indexed once."""
 
     def __init__(self, holders: Iterable[tuple[T, str, Sequence[Span]]]) -> None:
@@ -134,7 +134,7 @@ class _Index(ABC, Generic[T]):
         """What the other text shows of the gaps: a span of each text."""
 
 
-class Withheld(_Index[T]):
+class Withheld(Index[T]):
     """Texts that are known in full, each with the spans of it that are withheld."""
 
     def _compare(
@@ -156,7 +156,7 @@ class Withheld(_Index[T]):
                     yield Span(max(a, gap.start), min(b, gap.end)), other.span(*there)
 
 
-class Redacted(_Index[T]):
+class Redacted(Index[T]):
     """Texts that are known only as they were released, with marks or blanks for what was not.
 
     A scan keeps no mark of a black box, so in a paged text any omission counts.
