@@ -7,7 +7,7 @@ demo: .venv/base
 	$(BIN)/sunlit demo
 
 test: lint
-	$(BIN)/pytest -n auto --dist loadscope
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadscope
 
 lint: .venv/development
 	$(BIN)/ruff check

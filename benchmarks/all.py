@@ -7,13 +7,13 @@ from pathlib import Path
 
 from common import timed
 
-HELPERS = {"all", "common", "generated"}
+SHARED = {"all", "common", "generated"}
 
 
 def main(names: list[str]) -> int:
     folder = Path(__file__).parent
     failed = []
-    for name in names or sorted({path.stem for path in folder.glob("*.py")} - HELPERS):
+    for name in names or sorted({path.stem for path in folder.glob("*.py")} - SHARED):
         print(f"\n=== {name}", flush=True)
         seconds, status = timed(partial(subprocess.call, [sys.executable, folder / f"{name}.py"]))
         print(f"({seconds:.0f} s)")

@@ -96,3 +96,9 @@ print(workspace.ingest("pdfs").readable, "sunlit.formats.pdf" in sys.modules)
         [sys.executable, "script.py"], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
     assert (run.stdout, run.stderr) == ("1 False\n2 False\n", "")
+
+
+def test_a_worker_keeps_numpy_to_one_thread(monkeypatch):
+    monkeypatch.setattr(workers, "_PATIENCE", -1)
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    assert list(workers.spread(os.getenv, ["OPENBLAS_NUM_THREADS"] * 3)) == [None, "1", "1"]

@@ -21,6 +21,10 @@ _PATIENCE = 0.3
 _ITEMS_A_SECOND, _BYTES_A_SECOND = 1280, 10 * 2**20
 _BYTES_AHEAD = 2**30
 
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+"""For processes that share the cores. numpy's threads spin while they wait for one another, which
+makes small products ten times slower once no core is free."""
+
 
 def weightless(item: object) -> int:
     return 0
@@ -149,7 +153,7 @@ class _Processes(Generic[T, R]):
         self._function = function
         # Not started if nothing is left to do.
         self._executor: Callable[[], Executor] = cache(
-            partial(loky.get_reusable_executor, self.cores)
+            partial(loky.get_reusable_executor, self.cores, env=ONE_THREAD)
         )
 
     def submit(self, batch: list[T]) -> Future[Any]:

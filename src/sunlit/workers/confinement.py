@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 from sunlit.errors import Unreadable
+from sunlit.workers import ONE_THREAD
 
 T = TypeVar("T")
 
@@ -104,7 +105,7 @@ class _Cell:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # A parser's complaints could quote the record.
-            env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | ONE_THREAD | {"PYTHONPATH": path},
             start_new_session=True,
         )
         assert self._process.stdin and self._process.stdout  # noqa: PT018

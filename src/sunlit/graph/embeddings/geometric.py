@@ -138,10 +138,10 @@ class RotatE(Geometric):
 
 
 class HAKE(Geometric):
-    # It overfits sooner than the other two.
-    size, epochs = 64, 20
-    entity_rates, relation_rates = (0.5, 2.0), (0.5, 2.0, 2.0)
-    weights = (2.0, 1.0)
+    # It overfits sooner than the other two, unless phases move gently and moduli count for little.
+    size, epochs = 256, 30
+    entity_rates, relation_rates = (0.16, 0.25), (0.16, 0.2, 0.2)
+    weights = (4.0, 0.15)
     """Of the phases and of the moduli. The paper learns them."""
 
     @property
@@ -150,9 +150,9 @@ class HAKE(Geometric):
         return kernels.HAKE(np.float32(_SCALE * phase), np.float32(_SCALE * modulus))
 
     def _start(self, entities: int, relations: int) -> tuple[Floats, Floats]:
-        table = self._uniform(relations, 0.5, 0, 0)
+        table = self._uniform(relations, 0.024, 0, 0)
         table[:, 1:] = 1
-        return self._uniform(entities, 0.075, 0.3), table
+        return self._uniform(entities, 0.024, 0.3), table
 
     def _cartesian(self, entities: Floats, relations: Floats) -> tuple[Floats, Floats]:
         # (mᵣ + b) + (1 − b) − 1 leaves the relation's own modulus.
