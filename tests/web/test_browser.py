@@ -24,6 +24,8 @@ class Person:
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", self.faults.append)
         self.page.on("console", self._note_violation)
+        # Playwright starts to intercept a little after its first listener, which a key can outrun.
+        self.page.on("filechooser", lambda _: None)
         context.route(re.compile(f"^(?!{re.escape(origin)}/)"), self._stop)
 
     def _note_violation(self, message):
