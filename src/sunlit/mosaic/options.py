@@ -6,11 +6,10 @@ from pathlib import Path
 
 from sunlit.errors import BadInput, choose
 from sunlit.graph.predictors import PREDICTORS
-from sunlit.graph.predictors.contract import unwatched
 from sunlit.language.answerers import ANSWERERS
 from sunlit.mosaic.findings import Limits
 from sunlit.mosaic.graph.rules import WrittenRule, starting_rules
-from sunlit.progress import Progress
+from sunlit.progress import Progress, quietly
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +27,7 @@ class Options:
     seed: int = 0
     folder: Path | None = None
     """Where trained predictors are kept."""
-    progress: Progress = unwatched
+    progress: Progress = quietly
 
     def __post_init__(self) -> None:
         for name in self.models:

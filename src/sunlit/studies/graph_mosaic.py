@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sunlit.errors import BadInput
 from sunlit.graph.predictors import predictor
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Predictor, Training, unwatched
+from sunlit.graph.predictors.contract import Predictor, Training
 from sunlit.mosaic.findings import Fact, Finding, Limits, Link, Trial, finding
 from sunlit.mosaic.graph.cuts import TIME_LIMIT, Cuts, Threat, cut
 from sunlit.mosaic.graph.evidence import evidence
@@ -22,7 +22,7 @@ from sunlit.mosaic.graph.exposure import nominations
 from sunlit.mosaic.graph.learning import learn
 from sunlit.mosaic.graph.names import in_words
 from sunlit.mosaic.measures import Measures, fraction, fuse, measure, paired_t
-from sunlit.progress import Progress
+from sunlit.progress import Progress, quietly
 from sunlit.records import Triple
 from sunlit.results import INTERNAL
 from sunlit.studies.graph_mosaic_split import Split, split
@@ -100,7 +100,7 @@ def study_graph_mosaic(
     below: float | None = None,
     names: Mapping[str, str] | None = None,
     folder: Path | None = None,
-    progress: Progress = unwatched,
+    progress: Progress = quietly,
 ) -> GraphMosaicStudy:
     """`names` are for the entities in the examples. Trained models are kept in `folder`."""
     wanted = list(dict.fromkeys(name.strip().lower() for name in models))

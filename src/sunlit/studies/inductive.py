@@ -14,13 +14,13 @@ from sunlit.errors import BadInput
 from sunlit.formats.triples import read_triples
 from sunlit.graph.predictors import predictor
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Contest, Predictor, Training, unwatched
+from sunlit.graph.predictors.contract import Contest, Predictor, Training
 from sunlit.graph.ranking import rank
 from sunlit.graph.triples import Edges, Vocabulary
 from sunlit.mosaic.graph.exposure import contests, exposure, nominations
 from sunlit.mosaic.graph.learning import learn
 from sunlit.mosaic.measures import paired_t
-from sunlit.progress import Progress
+from sunlit.progress import Progress, quietly
 from sunlit.reports import Report, Table
 
 _SAMPLE = 50
@@ -96,7 +96,7 @@ def study_inductive(
 
     `focused-grail` trains one model for each relation that is tested.
     """
-    name, watch = model.strip().lower(), progress or unwatched
+    name, watch = model.strip().lower(), progress or quietly
     predictor(name, 1)
     taught = read_triples(folder / "train.txt")
     given, asked = (read_triples(inductive / f"{part}.txt") for part in ("train", "test"))

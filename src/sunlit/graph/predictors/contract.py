@@ -8,17 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
-from sunlit.progress import Progress
+from sunlit.progress import Progress, quietly
 from sunlit.weights import Arrays
 
 Scores = NDArray[np.float64]
 
 HOPS = 3
 """How far from a secret's ends the search for redactions goes."""
-
-
-def unwatched(task: str, done: int, total: int | None) -> None:
-    """The progress of work that nobody is shown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +24,7 @@ class Training:
     """Passes over the graph, where not the model's own number."""
     focus: frozenset[int] = frozenset()
     """The relations that will be asked about. None stands for all."""
-    progress: Progress = unwatched
+    progress: Progress = quietly
 
 
 @dataclass(frozen=True, eq=False)
