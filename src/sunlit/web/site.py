@@ -1,11 +1,12 @@
 """Where the workbench listens, and how people reach it."""
 
 from dataclasses import dataclass
-from ipaddress import ip_address, ip_network
+from ipaddress import ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from sunlit.errors import BadInput, NotFound
+from sunlit.hosts import is_loopback
 
 PORT = 8417
 
@@ -50,7 +51,7 @@ class Site:
     @property
     def shared(self) -> bool:
         declared = self.url or self.proxy or self.certificate or self.key
-        return bool(declared) or not _is_loopback(self.host)
+        return bool(declared) or not is_loopback(self.host)
 
     @property
     def origin(self) -> str:
@@ -68,13 +69,6 @@ class Site:
     def cookie(self) -> str:
         # Browsers share cookies between the ports of one host.
         return f"{'__Host-' if self.shared else ''}sunlit-{self.port}"
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _bracketed(host: str) -> str:

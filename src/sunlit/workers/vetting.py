@@ -5,11 +5,11 @@ import sys
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
-from ipaddress import ip_address
 from typing import NamedTuple, Self
 from urllib.parse import urlsplit
 
 from sunlit.errors import BadInput
+from sunlit.hosts import is_loopback
 from sunlit.stamps import source_stamp
 
 Build = Mapping[str, str]
@@ -44,11 +44,7 @@ class Address(NamedTuple):
 def require_protected(address: str, who: str) -> None:
     """Only TLS may leave a machine. No name but `localhost` is trusted to stay on it."""
     url = urlsplit(address)
-    try:
-        is_local = url.hostname == "localhost" or ip_address(url.hostname or "").is_loopback
-    except ValueError:
-        is_local = False
-    if url.scheme != "tls" and not is_local:
+    if url.scheme != "tls" and not is_loopback(url.hostname or ""):
         raise BadInput(
             f"{who} is at {address}, where records would cross a network unencrypted. Start the "
             "cluster with TLS and give a tls:// address, or keep all of it on 127.0.0.1."

@@ -7,10 +7,10 @@ import time
 from contextlib import suppress
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from sunlit.errors import BadInput
+from sunlit.hosts import is_loopback
 from sunlit.language.answerers.protocol import TooLong, Unanswered
 
 KEY = "SUNLIT_API_KEY"
@@ -39,7 +39,7 @@ class Endpoint:
             raise BadInput(
                 f"Give the endpoint as http://127.0.0.1:8080/v1, and any key in ${KEY} instead."
             )
-        if not (allow_remote or _is_loopback(self._host)):
+        if not (allow_remote or is_loopback(self._host)):
             raise BadInput(
                 f"{self._host} is not this machine, and would be sent the text of records. "
                 "If that is what you want, add --allow-remote."
@@ -91,14 +91,6 @@ class Endpoint:
             ) from None
         finally:
             connection.close()
-
-
-def _is_loopback(host: str) -> bool:
-    """By the address as written. Looking a name up would itself leave the machine."""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _content(body: bytes, words: int) -> str:
