@@ -26,8 +26,8 @@ from PIL import Image
 
 from sunlit import Workspace
 from sunlit.release import fonts
-from sunlit.workspace.lookup import entries
-from sunlit.workspace.previewing import sources_of
+from sunlit.workspace.review.previews import sources_of
+from sunlit.workspace.store.catalogue import entries
 
 FORMATS = {
     "born-digital PDF": ("Boeing", ["files/pdfplumber/federal-register-2020-17221.pdf"]),

@@ -10,7 +10,7 @@ from support import mail, write
 from sunlit import Workspace
 from sunlit.results import as_json
 from sunlit.workspace import Role
-from sunlit.workspace.database import FORMATS
+from sunlit.workspace.store.database import FORMATS
 
 STORED = Path(__file__).with_name("stored")
 PASSAGE = "This message is meant only for the person to whom it was addressed today"

@@ -11,11 +11,11 @@ import uvicorn
 from reportlab.pdfgen.canvas import Canvas
 from starlette.testclient import TestClient
 
-from sunlit.web import serving
 from sunlit.web.app import create_app
-from sunlit.web.background import Background
-from sunlit.web.bench import Workbench
+from sunlit.web.server import configured, listen
 from sunlit.web.site import Site
+from sunlit.web.workbench import Workbench
+from sunlit.workspace.jobs.background import Background
 
 PASSWORD = "three plain words"
 PEOPLE = {"Rhona": "reviewer", "Angus": "approver", "Isla": "administrator"}
@@ -59,10 +59,10 @@ def served(workspace, site=None):
     """A workbench on a free port of the loopback interface."""
     site = site or Site(port=0)
     with (
-        serving.listen(site) as listener,
+        listen(site) as listener,
         Workbench(workspace, replace(site, port=listener.getsockname()[1])) as bench,
     ):
-        server = uvicorn.Server(serving.configured(bench))
+        server = uvicorn.Server(configured(bench))
         (thread := Thread(target=server.run, args=[[listener]])).start()
         try:
             yield bench

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from sunlit.language.echoes import EchoIndex
 from sunlit.mosaic.text.versions import Redacted, Withheld, is_misread
 from sunlit.records import Place, Span
-from sunlit.workspace.earlier import other_versions
-from sunlit.workspace.material import CUT
-from sunlit.workspace.proposal import propose
+from sunlit.workspace.disclosure.earlier import other_versions
+from sunlit.workspace.disclosure.material import CUT
+from sunlit.workspace.disclosure.snapshot import propose
 
 OPENING = "The inspectors visited the northern depot on Tuesday and found the ledgers in disorder."
 SECRET = "The storeman admitted that he had sold forty drums of fuel to a trawler captain."

@@ -15,7 +15,7 @@ from support import mail, program, public_data, text_of, write
 from sunlit import BadInput, Workspace
 from sunlit.records import Place
 from sunlit.release import archive, bates, sheets, site
-from sunlit.workspace.redacting import record_redaction
+from sunlit.workspace.review.redactions import record_redaction
 
 APPROVED = date(2024, 3, 1)
 

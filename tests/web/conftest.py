@@ -6,8 +6,8 @@ from support import mail, write
 from teams import add_team, client_of, hash_cheaply, work_in_this_process
 
 from sunlit import Workspace
-from sunlit.web.bench import Workbench
 from sunlit.web.site import Site
+from sunlit.web.workbench import Workbench
 
 
 @pytest.fixture(autouse=True)

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from teams import PASSWORD, served
 
 from sunlit import Workspace
-from sunlit.web.background import Background
-from sunlit.web.pages.marking import Mark, runs
-from sunlit.workspace.settling import Conflicts
+from sunlit.web.pages.highlights import Highlight, runs
+from sunlit.workspace.disclosure.blockers import Conflicts
+from sunlit.workspace.jobs.background import Background
 
 
 def test_twenty_reviewers_at_once_lose_no_write(workspace, ingest):
@@ -123,14 +123,14 @@ def test_the_next_record_may_have_arrived_since_the_queue_was_made(workspace, in
 
 def test_the_model_is_trained_again_once_there_is_enough_news(bench, workspace, ingest):
     def trainings():
-        bench.planner.catch_up()
+        bench.jobs.catch_up()
         return len(workspace.audit_trail(action="assess").events)
 
     ingest({f"{n}.txt": f"Note {n}." for n in range(4)})
     assert [trainings(), trainings()] == [1, 1]
     workspace.decide("open", "note.txt")
     assert trainings() == 1
-    assert len(bench.planner.plan().numbers) == 6
+    assert len(bench.jobs.worklists.queue().numbers) == 6
     workspace.decide("open", [f"{n}.txt" for n in range(4)])
     assert trainings() == 2
 
@@ -155,7 +155,7 @@ def test_serve_prints_a_link_works_in_other_processes_and_stops_cleanly(tmp_path
 
 @given(st.text("ab\r\0😀", max_size=12), st.lists(st.tuples(*[st.integers(0, 14)] * 2)))
 def test_runs_keep_every_offset_however_marks_overlap(text, spans):
-    marks = [Mark(*span, "found", str(key)) for key, span in enumerate(spans)]
+    marks = [Highlight(*span, "found", str(key)) for key, span in enumerate(spans)]
     drawn = [
         (run.start + offset, set(run.marks))
         for run in runs(text, 0, len(text), marks)

@@ -8,10 +8,10 @@ from teams import PASSWORD, client_of
 from sunlit import Workspace
 from sunlit.errors import BadInput
 from sunlit.web.app import LARGEST_REQUEST
-from sunlit.web.bench import Workbench
-from sunlit.web.serving import serve
+from sunlit.web.server import serve
 from sunlit.web.site import Site
-from sunlit.workspace.sessions import FAILURES
+from sunlit.web.workbench import Workbench
+from sunlit.workspace.team.sessions import FAILURES
 
 OPENING = {"refs": ["note.txt"], "outcome": "open"}
 SHARED = Site(url="https://review.example", proxy="127.0.0.1")

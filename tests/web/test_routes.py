@@ -9,10 +9,10 @@ from teams import PASSAGE, PASSWORD, PEOPLE, add_team, client_of, hash_cheaply, 
 
 from sunlit import Workspace
 from sunlit.web import api, pages
-from sunlit.web.bench import Workbench
 from sunlit.web.site import Site
-from sunlit.workspace.accounts import ROLES
-from sunlit.workspace.staleness import newest_event
+from sunlit.web.workbench import Workbench
+from sunlit.workspace.store.optimistic_lock import newest_event
+from sunlit.workspace.team.accounts import ROLES
 
 ANYONE, REVIEWER, APPROVER, ADMINISTRATOR = range(4)
 OTHER_PASSAGE = "the harbour master has been told to find new work before the spring tides come in"

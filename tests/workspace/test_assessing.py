@@ -4,7 +4,7 @@ from support import mail, write
 
 from sunlit.sensitivity import assess, store
 from sunlit.sensitivity.reasons import Reasons
-from sunlit.workspace import assessing
+from sunlit.workspace.scoring import scores as scoring
 
 TOPICS = {
     "": "The ferry timetable changes at pier {n} next week.",
@@ -39,13 +39,13 @@ def taught(ingest, label, workspace):
 @pytest.fixture
 def read(monkeypatch):
     """The versions that `assess` reads."""
-    versions, original = [], assessing._read
+    versions, original = [], scoring._read
 
     def spy(case, numbers, wanted, analysed):
         versions.extend(wanted)
         return original(case, numbers, wanted, analysed)
 
-    monkeypatch.setattr(assessing, "_read", spy)
+    monkeypatch.setattr(scoring, "_read", spy)
     return versions
 
 

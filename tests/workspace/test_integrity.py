@@ -9,7 +9,7 @@ from support import write
 
 from sunlit import BadInput, Workspace
 from sunlit.errors import Damaged
-from sunlit.workspace.tables import metadata
+from sunlit.workspace.store.tables import metadata
 
 
 @pytest.fixture

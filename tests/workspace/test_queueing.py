@@ -8,7 +8,8 @@ from support import mail, write
 
 from sunlit.effort.orders import ORDERS, RANDOM_EVERY
 from sunlit.errors import BadInput, Forbidden, NotFound
-from sunlit.workspace import Role, measuring
+from sunlit.workspace import Role
+from sunlit.workspace.index import readability
 
 
 def words(number, word="word"):
@@ -165,7 +166,7 @@ def test_style_counts_where_it_matters_and_no_text_is_read_twice(
     queue = workspace.queue()
     seconds = {record.ref: record.seconds for record in queue.records}
     assert seconds["41.txt"] > 3 * seconds["40.txt"]
-    monkeypatch.delattr(measuring, "counts")
+    monkeypatch.delattr(readability, "counts")
     assert workspace.queue() == queue
 
 

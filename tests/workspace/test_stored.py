@@ -7,7 +7,7 @@ import pytest
 from storing import STORED, contents
 
 from sunlit import Workspace
-from sunlit.workspace.database import FORMATS
+from sunlit.workspace.store.database import FORMATS
 
 
 def holds(now, then):

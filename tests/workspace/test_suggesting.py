@@ -3,7 +3,8 @@ import pytest
 from sunlit.errors import BadInput, Forbidden, NotFound
 from sunlit.language.relations.extractors import shipped
 from sunlit.records import Place
-from sunlit.workspace import Role, analysing
+from sunlit.workspace import Role
+from sunlit.workspace.scoring import analyses
 
 FILES = {
     "a.txt": "Martha Jennings was born in Glasgow. Please ring us on 020 7946 0958 about Bluebird.",
@@ -24,10 +25,10 @@ def suggested(workspace, ref):
 @pytest.fixture
 def analysed(monkeypatch):
     """The texts that have been analysed, in this process."""
-    texts, analyse = [], analysing._analyse
+    texts, analyse = [], analyses._analyse
     monkeypatch.setattr("sunlit.workers._PATIENCE", 60)
     monkeypatch.setattr(
-        analysing, "_analyse", lambda model, each: texts.append(each.body) or analyse(model, each)
+        analyses, "_analyse", lambda model, each: texts.append(each.body) or analyse(model, each)
     )
     return texts
 
@@ -45,7 +46,7 @@ def test_each_text_is_analysed_once(workspace, ingest, analysed):
 
 def test_another_extractor_is_kept_in_the_workspace_and_reads_afresh(workspace, tmp_path, analysed):
     workspace.show(all=True)
-    before = analysing.models(workspace)
+    before = analyses.models(workspace)
     (own := tmp_path / "own.npz").write_bytes(shipped("default").read_bytes())
     assert workspace.extractor(own).extractor == "own.npz"
     own.unlink()
@@ -53,7 +54,7 @@ def test_another_extractor_is_kept_in_the_workspace_and_reads_afresh(workspace, 
         derived.unlink()
     assert workspace.show(all=True).records[0].triples
     assert len(analysed) == 4
-    assert analysing.models(workspace) != before
+    assert analyses.models(workspace) != before
     assert workspace.check().ok
 
 

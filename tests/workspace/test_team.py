@@ -12,11 +12,13 @@ from typer.testing import CliRunner
 
 from sunlit.cli import app
 from sunlit.errors import BadInput, Damaged, Forbidden, NotFound, SignedOut, Stale, Throttled
-from sunlit.workspace import browsing, leases, sessions, shelf
-from sunlit.workspace.accounts import ROLES
-from sunlit.workspace.browsing import Filter
-from sunlit.workspace.miss_rate import estimate
-from sunlit.workspace.staleness import having_seen, newest_event
+from sunlit.workspace.disclosure import kept_releases
+from sunlit.workspace.planning import lists
+from sunlit.workspace.planning.lists import Filter
+from sunlit.workspace.store.optimistic_lock import having_seen, newest_event
+from sunlit.workspace.team import leases, sessions
+from sunlit.workspace.team.accounts import ROLES
+from sunlit.workspace.team.miss_rate import estimate
 
 
 @pytest.fixture
@@ -104,7 +106,7 @@ def test_one_machine_cannot_lock_a_colleague_out(workspace, team):
 
 def test_two_people_are_not_handed_the_same_record_or_its_duplicate(team, monkeypatch):
     def handed(person):
-        return browsing.next_record(person, Filter(), [1, 4, 2, 3]).ref
+        return lists.next_record(person, Filter(), [1, 4, 2, 3]).ref
 
     assert [handed(person) for person in team] == ["a.txt", "b.txt", "c.eml"]
     assert leases.lease(team[1], "copy.txt").holder == "Rhona"
@@ -163,7 +165,7 @@ def test_a_record_that_was_sent_back_needs_approval_however_it_is_decided(team):
     rhona, angus, _ = team
     rhona.decide("open", "b.txt")
     angus.send_back("b.txt", note="Whose lift?")
-    [line] = browsing.describe(rhona, browsing.matching(rhona, Filter("sent back")))
+    [line] = lists.summaries(rhona, lists.matching(rhona, Filter("sent back")))
     assert (line.ref, line.outcome, line.second_review.why) == ("b.txt", None, "Whose lift?")
     rhona.decide("open", "b.txt")
     assert awaiting(rhona) == ["b.txt"]
@@ -221,18 +223,18 @@ def test_the_interval_is_wilsons(missed, more):
 def test_filters(workspace, team, wanted, refs):
     workspace.redact("a.txt", "Jane Roe", "40")
     workspace.decide("close", "b.txt", code="27(1)")
-    assert browsing.refs_of(workspace, browsing.matching(workspace, wanted)) == refs
+    assert lists.refs_of(workspace, lists.matching(workspace, wanted)) == refs
 
 
 def test_a_kept_release_is_packed_one_folder_at_a_time_and_only_as_verified(team, tmp_path):
     rhona, angus, _ = team
     rhona.decide("open", "b.txt")
     built = angus.build_release()
-    with ZipFile(shelf.pack(angus, built.number, "public", tmp_path)) as packed:
+    with ZipFile(kept_releases.pack_kept(angus, built.number, "public", tmp_path)) as packed:
         assert {name.partition("/")[0] for name in packed.namelist()} == {"public"}
     (built.result.folder / "public" / "extra.txt").write_text("Jane Roe")
     with pytest.raises(Damaged):
-        shelf.pack(angus, built.number, "public", tmp_path)
+        kept_releases.pack_kept(angus, built.number, "public", tmp_path)
 
 
 def test_the_trail_is_filtered_and_exported_as_text(workspace, team):

@@ -38,7 +38,7 @@ def audit(
 
 
 def _export(case: Path, actor: str | None, out: Path, *, filtered: bool, json: bool) -> None:
-    from sunlit.workspace.originals import write_whole
+    from sunlit.files import write_whole
 
     if filtered:
         raise BadInput("An export holds the whole log, so that its chain can be checked.")

@@ -13,7 +13,7 @@ from sunlit.records import Outcome
 from sunlit.wording import count, some
 
 if TYPE_CHECKING:
-    from sunlit.workspace.redacting import Reopened
+    from sunlit.workspace import Reopened
 
 Ref = Annotated[str, typer.Argument(metavar="REF", help="The record.")]
 OptionalRef = Annotated[str | None, typer.Argument(metavar="[REF]", help="The record.")]

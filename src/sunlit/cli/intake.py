@@ -11,8 +11,7 @@ from sunlit.cli.output import SCREENFUL, next_step, print_json, say, shorten, ta
 from sunlit.wording import count, some
 
 if TYPE_CHECKING:
-    from sunlit.workspace.receiving import Refused
-    from sunlit.workspace.relating import Relative
+    from sunlit.workspace import Refused, Relative
 
 PANEL = "Bring in"
 

@@ -11,7 +11,7 @@ from sunlit.cli.output import SCREENFUL, next_step, print_json, print_report, sa
 from sunlit.wording import count, some
 
 if TYPE_CHECKING:
-    from sunlit.workspace.secrets import Kept, SecretsAdded
+    from sunlit.workspace import ListedSecret, SecretsAdded
 
 PANEL = "Mosaic"
 
@@ -199,10 +199,10 @@ def _added(case: Path, result: "SecretsAdded") -> None:
     next_step("measure the exposure", "mosaic", case)
 
 
-def _list(kept: Iterable["Kept"]) -> None:
+def _list(kept: Iterable["ListedSecret"]) -> None:
     from sunlit.mosaic.report import describe
 
-    def origin(each: "Kept") -> str:
+    def origin(each: "ListedSecret") -> str:
         refs = list(dict.fromkeys(place.ref for place in each.stated_in))
         return "named" if each.confirmed else f"derived from {some(refs, 2)}"
 

@@ -9,7 +9,7 @@ from sunlit.cli.output import SCREENFUL, next_step, print_json, print_report, sa
 from sunlit.wording import count, percent
 
 if TYPE_CHECKING:
-    from sunlit.workspace.queueing import Queue, Queued
+    from sunlit.workspace import Queue, Queued
 
 PANEL = "Plan"
 

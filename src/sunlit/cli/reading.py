@@ -13,7 +13,7 @@ from sunlit.records import PartKind
 from sunlit.wording import count, percent, some
 
 if TYPE_CHECKING:
-    from sunlit.workspace.showing import ShownRecord
+    from sunlit.workspace import ShownRecord
 
 PANEL = "Review"
 
@@ -81,9 +81,8 @@ def _print_record(record: "ShownRecord") -> None:
         )
     for redaction in record.redactions:
         text.stylize("reverse red", redaction.start, redaction.end)
-    visible = [part.end for part in record.parts if part.kind in {PartKind.HEADER, PartKind.BODY}]
     say()
-    say(text[: max(visible)])
+    say(text[: record.sections[0].end])
     for position, part in enumerate(record.parts):
         if part.kind is PartKind.HIDDEN:
             fate = "included in" if position in record.included else "left out of"

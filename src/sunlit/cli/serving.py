@@ -54,7 +54,7 @@ def serve(
 
 def run_workbench(case: Path, site: Site | None = None, actor: str | None = None) -> None:
     """Serve until interrupted; by default, on any free port of this machine alone."""
-    from sunlit.web import serving
+    from sunlit.web import server
     from sunlit.workspace import Workspace
 
     site = site or Site(port=0)
@@ -67,4 +67,4 @@ def run_workbench(case: Path, site: Site | None = None, actor: str | None = None
     # A service manager's request to stop must also end the workers and clear the uploads.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Workspace(case, actor=actor) as workspace:
-        serving.serve(workspace, site, announce)
+        server.serve(workspace, site, announce)

@@ -17,10 +17,10 @@ from starlette.requests import ClientDisconnect
 from sunlit import __version__
 from sunlit.errors import SignedOut, StorageError, SunlitError
 from sunlit.web import api, pages
-from sunlit.web.bench import Workbench
 from sunlit.web.guard import Guard, refusal
-from sunlit.web.pages.drawing import draw
+from sunlit.web.pages.rendering import draw
 from sunlit.web.visits import visitor
+from sunlit.web.workbench import Workbench
 
 LARGEST_REQUEST = 8 * 2**20
 """In bytes. An upload has its own limit."""

@@ -5,7 +5,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sunlit.web.faults import log_fault
+from sunlit.logs import log_fault
 from sunlit.web.site import Site
 
 READING_METHODS = {"GET", "HEAD"}

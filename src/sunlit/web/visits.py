@@ -9,10 +9,10 @@ from fastapi import Depends, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from sunlit.errors import Forbidden, SignedOut
-from sunlit.web.bench import Workbench
 from sunlit.web.guard import READING_METHODS
 from sunlit.web.site import Site
-from sunlit.workspace import Role, Workspace, sessions
+from sunlit.web.workbench import Workbench
+from sunlit.workspace import Principal, Role, Workspace
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,10 +46,10 @@ class Visitor:
         **kwargs: P.kwargs,
     ) -> T:
         """Carry out a long operation in another process."""
-        return self.bench.background.run(self.workspace, operation, *args, **kwargs)
+        return self.bench.jobs.background.run(self.workspace, operation, *args, **kwargs)
 
     def ask(self, question: Callable[[Workspace], T]) -> T:
-        return self.bench.background.answer(self.workspace, question)
+        return self.bench.jobs.background.answer(self.workspace, question)
 
 
 async def workbench(request: Request) -> Workbench:
@@ -67,9 +67,9 @@ def visitor(
 ) -> Visitor:
     secret = bearer.credentials if bearer else request.cookies.get(bench.site.cookie, "")
     if not bearer and bench.owner.admits(secret):
-        person: sessions.Person | None = sessions.Person(bench.workspace.actor, Role.ADMINISTRATOR)
+        person: Principal | None = Principal(bench.workspace.actor, Role.ADMINISTRATOR)
     else:
-        person = sessions.identify(bench.workspace, secret, "token" if bearer else "session")
+        person = bench.workspace.identify(secret, "token" if bearer else "session")
     if person is None:
         raise SignedOut("Sign in first, or give a token that is in force.")
     visit = Visitor(bench, request, bench.workspace.acting_as(person.name, person.role), secret)

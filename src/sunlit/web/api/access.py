@@ -5,21 +5,19 @@ from typing import Any
 from fastapi import Request, Response
 
 from sunlit.web.api.routing import Done, done, section
-from sunlit.web.asking import Asked, Number
+from sunlit.web.arguments import Arguments, Number
 from sunlit.web.visits import Bench, Visit, address_of, set_session
-from sunlit.workspace import sessions
-from sunlit.workspace.accounts import Account, Team
-from sunlit.workspace.sessions import Credentials, Issued, Revoked
+from sunlit.workspace import SESSION, Account, Credentials, Issued, Revoked, Team
 
 open_router, router = section("Access"), section("Access")
 
 
-class SignIn(Asked):
+class SignIn(Arguments):
     name: str
     password: str
 
 
-class NewPassword(Asked):
+class NewPassword(Arguments):
     old: str
     new: str
 
@@ -28,21 +26,21 @@ class NewUser(SignIn):
     role: str = "reviewer"
 
 
-class UserChange(Asked):
+class UserChange(Arguments):
     name: str
     role: str | None = None
     active: bool | None = None
     password: str | None = None
 
 
-class NewToken(Asked):
+class NewToken(Arguments):
     label: str
     name: str | None = None
     """An administrator may name another account."""
     days: Number = 90
 
 
-class Revocation(Asked):
+class Revocation(Arguments):
     which: str
     """An id, or an account's name."""
 
@@ -50,8 +48,8 @@ class Revocation(Asked):
 @open_router.post("/sign-in")
 def sign_in(request: Request, bench: Bench, asked: SignIn) -> Response:
     """Start a browser's session. Scripts use a token instead."""
-    issued = sessions.sign_in(bench.workspace, asked.name, asked.password, address_of(request))
-    seconds = sessions.SESSION.total_seconds()
+    issued = bench.workspace.sign_in(asked.name, asked.password, address_of(request))
+    seconds = SESSION.total_seconds()
     return set_session(done(), bench.site, issued.secret, seconds)
 
 
@@ -61,14 +59,14 @@ def sign_out(visit: Visit) -> Response:
     if visit.is_owner:
         visit.bench.owner.revoke()
     else:
-        visit.workspace.revoke(sessions.id_of(visit.secret))
+        visit.workspace.sign_out(visit.secret)
     return set_session(done(), visit.bench.site, "", 0)
 
 
 @router.post("/password")
 def change_password(visit: Visit, asked: NewPassword) -> Done:
     """Change your own password, which ends all your sessions and tokens."""
-    sessions.change_password(visit.workspace, asked.old, asked.new, address_of(visit.request))
+    visit.workspace.change_password(asked.old, asked.new, address_of(visit.request))
     return Done()
 
 

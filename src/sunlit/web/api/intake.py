@@ -13,12 +13,9 @@ from fastapi.concurrency import run_in_threadpool
 
 from sunlit.errors import BadInput, NotFound, SunlitError
 from sunlit.web.api.routing import done, section
-from sunlit.web.asking import Asked
+from sunlit.web.arguments import Arguments
 from sunlit.web.visits import Visit, Visitor
-from sunlit.workspace import Role, Workspace
-from sunlit.workspace.facts import Facts
-from sunlit.workspace.labelling import Labelled
-from sunlit.workspace.receiving import Ingested
+from sunlit.workspace import Facts, Ingested, Labelled, Role, Workspace
 
 LARGEST_UPLOAD = 16 * 2**30
 _LONGEST_NAME, _LONGEST_PATH = 255, 2000
@@ -26,7 +23,7 @@ _LONGEST_NAME, _LONGEST_PATH = 255, 2000
 router = section("Bringing in")
 
 
-class Batch(Asked):
+class Batch(Arguments):
     batch: str
     """Any name, the same as in the uploads. The batch is gone once it has been read."""
 
@@ -100,7 +97,7 @@ def _taken(visit: Visitor, asked: Batch) -> Iterator[Path]:
         raise type(error)(str(error).replace(f"{folder}/", "")) from None
     finally:
         shutil.rmtree(folder)
-    visit.bench.planner.refresh()
+    visit.bench.jobs.worklists.refresh()
 
 
 def _folder(visit: Visitor, batch: str) -> Path:

@@ -10,48 +10,49 @@ from pydantic import Field
 from sunlit.effort.outlook import Outlook
 from sunlit.records import Scheme
 from sunlit.web.api.routing import attachment, section
-from sunlit.web.asking import Asked, Listing, Number, Onward
-from sunlit.web.background import Task
-from sunlit.web.planner import USUAL_ORDER
+from sunlit.web.arguments import Arguments, ListArguments, Number, Onward
 from sunlit.web.visits import Visit
-from sunlit.workspace import Workspace, browsing
-from sunlit.workspace.assessing import Assessed
-from sunlit.workspace.browsing import Listed
-from sunlit.workspace.checking import Status
-from sunlit.workspace.leases import Lease
-from sunlit.workspace.queueing import Queue
-from sunlit.workspace.scheduling import Scheduled
-from sunlit.workspace.searching import Hits
-from sunlit.workspace.staleness import newest_event
+from sunlit.workspace import (
+    USUAL_ORDER,
+    Assessed,
+    Hits,
+    Lease,
+    Queue,
+    RecordSummary,
+    Scheduled,
+    Status,
+    Task,
+    Workspace,
+)
 
 router = section("Planning")
 
 
-class Slice(Listing):
+class Slice(ListArguments):
     offset: Number = 0
     limit: Annotated[int, Field(ge=1, le=1000)] = 100
 
 
-class Budget(Asked):
+class Budget(Arguments):
     hours: Annotated[float, Field(allow_inf_nan=False)] | None = None
     order: str = USUAL_ORDER
 
 
-class Training(Asked):
+class AssessArguments(Arguments):
     classifier: str = "default"
 
 
-class Deadline(Asked):
+class Deadline(Arguments):
     refs: list[str]
     due: date | None = None
     """None clears it."""
 
 
 @dataclass(frozen=True, slots=True)
-class Records:
+class RecordList:
     seen: int
     total: int
-    records: list[Listed]
+    records: list[RecordSummary]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,12 +73,12 @@ def codes(visit: Visit) -> Scheme:
 
 
 @router.get("/records")
-def list_records(visit: Visit, asked: Annotated[Slice, Query()]) -> Records:
+def list_records(visit: Visit, asked: Annotated[Slice, Query()]) -> RecordList:
     """Part of a filtered list."""
-    seen = newest_event(visit.workspace)
-    numbers, _ = visit.bench.planner.select(asked)
+    seen = visit.workspace.newest_event()
+    numbers, _ = visit.bench.jobs.worklists.select(asked.filter)
     wanted = numbers[asked.offset : asked.offset + asked.limit]
-    return Records(seen, len(numbers), browsing.describe(visit.workspace, wanted, asked.q))
+    return RecordList(seen, len(numbers), visit.workspace.summaries(wanted, asked.q))
 
 
 @router.get("/search")
@@ -104,28 +105,28 @@ def forecast_report(visit: Visit, asked: Annotated[Budget, Query()]) -> Response
 @router.post("/next")
 def next_record(visit: Visit, asked: Onward) -> Lease:
     """Lease the next record of a list, by default the queue, that nobody else has."""
-    return visit.bench.planner.next(visit.workspace, asked, asked.after, asked.skip)
+    return visit.bench.jobs.worklists.next(visit.workspace, asked.filter, asked.after, asked.skip)
 
 
 @router.post("/assess")
-def assess(visit: Visit, asked: Training) -> Assessed:
+def assess(visit: Visit, asked: AssessArguments) -> Assessed:
     """Train now. The workbench also does so by itself, as decisions arrive."""
     result = visit.run(Workspace.assess, asked.classifier)
-    visit.bench.planner.refresh()
+    visit.bench.jobs.worklists.refresh()
     return result
 
 
 @router.post("/deadline")
 def deadline(visit: Visit, asked: Deadline) -> Scheduled:
     result = visit.workspace.deadline(asked.due, asked.refs)
-    visit.bench.planner.refresh()
+    visit.bench.jobs.worklists.refresh()
     return result
 
 
 @router.get("/activity")
 def activity(visit: Visit) -> Activity:
-    bench = visit.bench
-    return Activity(bench.background.tasks(visit.workspace.actor), bench.planner.training)
+    jobs = visit.bench.jobs
+    return Activity(jobs.background.tasks(visit.workspace.actor), jobs.training)
 
 
 def _forecast_page(workspace: Workspace, hours: float | None, order: str) -> bytes:

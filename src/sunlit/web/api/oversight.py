@@ -5,13 +5,9 @@ from typing import Literal
 from fastapi import Response
 
 from sunlit.web.api.routing import attachment, section
-from sunlit.web.asking import Number
+from sunlit.web.arguments import Number
 from sunlit.web.visits import Visit
-from sunlit.workspace import Role, Workspace
-from sunlit.workspace.checking import Checked
-from sunlit.workspace.miss_rate import SecondReview
-from sunlit.workspace.settings import Settings
-from sunlit.workspace.trail import Trail
+from sunlit.workspace import AuditTrail, Integrity, Role, SecondReview, Settings, Workspace
 
 router = section("Oversight")
 
@@ -29,7 +25,7 @@ def audit(
     ref: str = "",
     before: Number | None = None,
     limit: Number = 100,
-) -> Trail:
+) -> AuditTrail:
     return visit.workspace.audit_trail(
         actor=actor, action=action, ref=ref, before=before, limit=limit
     )
@@ -41,7 +37,7 @@ def export_audit(visit: Visit, format: Literal["csv", "jsonl"] = "csv") -> Respo
 
 
 @router.post("/check")
-def check_workspace(visit: Visit) -> Checked:
+def check_workspace(visit: Visit) -> Integrity:
     """Test the originals, the database and the audit chain."""
     visit.workspace.require(Role.APPROVER)
     return visit.run(Workspace.check)

@@ -10,20 +10,22 @@ from sunlit.errors import BadInput
 from sunlit.records import Box, Outcome, Place
 from sunlit.sensitivity.reasons import Reasons
 from sunlit.web.api.routing import Done, section
-from sunlit.web.asking import Asked, Codes, Edit, Listing, Number
+from sunlit.web.arguments import Arguments, CodeField, Edit, ListArguments, Number
 from sunlit.web.visits import Visit, Visitor
-from sunlit.workspace import Workspace, browsing, leases, quoting
-from sunlit.workspace.approving import Reviewed
-from sunlit.workspace.deciding import Decided
-from sunlit.workspace.leases import Lease
-from sunlit.workspace.previewing import Preview
-from sunlit.workspace.quoting import Matches
-from sunlit.workspace.redacting import Redacted, Reopened
-from sunlit.workspace.relating import Related
-from sunlit.workspace.showing import ShownRecord
-from sunlit.workspace.staleness import newest_event
-from sunlit.workspace.suggesting import Dismissed
-from sunlit.workspace.watching import WatchList
+from sunlit.workspace import (
+    Decided,
+    Dismissed,
+    Lease,
+    Matches,
+    Preview,
+    Redacted,
+    Related,
+    Reopened,
+    Reviewed,
+    ShownRecord,
+    WatchList,
+    Workspace,
+)
 
 router = section("Reviewing")
 
@@ -33,17 +35,17 @@ Spans = Annotated[
 ]
 
 
-class Viewing(Asked):
+class Viewing(Arguments):
     ref: str
     seconds: float
     """Active time since the last such request."""
 
 
-class Named(Asked):
+class Named(Arguments):
     ref: str
 
 
-class Sought(Asked):
+class MatchArguments(Arguments):
     text: str
     ref: str | None = None
     """None looks in every record."""
@@ -51,7 +53,7 @@ class Sought(Asked):
 
 class Grounded(Edit):
     ref: str
-    code: Codes
+    code: CodeField
     reason: str = ""
 
 
@@ -93,13 +95,13 @@ class Dismissal(Edit):
 
 class Selection(Edit):
     refs: list[str] = Field(default_factory=list)
-    listing: Listing | None = None
+    listing: ListArguments | None = None
     """All the records of a list, in place of `refs`."""
 
 
-class Verdict(Selection):
+class DecideArguments(Selection):
     outcome: Outcome
-    code: Codes = ""
+    code: CodeField = ""
     reason: str = ""
     description: str = ""
     """For the public schedule."""
@@ -112,7 +114,7 @@ class Objection(Selection):
     note: str = ""
 
 
-class Watching(Asked):
+class Watching(Arguments):
     terms: list[str]
     ignore: bool = False
     """Never suggest them."""
@@ -128,7 +130,7 @@ class Seen:
 
 @router.get("/show")
 def show(visit: Visit, ref: str) -> Seen:
-    return Seen(newest_event(visit.workspace), visit.workspace.show(ref).records[0])
+    return Seen(visit.workspace.newest_event(), visit.workspace.show(ref).records[0])
 
 
 @router.get("/explain")
@@ -151,7 +153,7 @@ def preview(visit: Visit, ref: str) -> Preview:
 @router.get("/records/{number}/pages/{page}")
 def page_image(visit: Visit, number: Number, page: Number, public: bool = False) -> Response:
     """A PNG of a page (from 0) as received or, with `public`, as it would go out."""
-    [record] = browsing.describe(visit.workspace, [number])
+    [record] = visit.workspace.summaries([number])
     render = visit.workspace.preview_image if public else visit.workspace.page_image
     return Response(render(record.ref, page, width=1500), media_type="image/png")
 
@@ -159,7 +161,7 @@ def page_image(visit: Visit, number: Number, page: Number, public: bool = False)
 @router.post("/lease")
 def lease(visit: Visit, asked: Named) -> Lease:
     """Take or renew a record's lease, and say who holds it."""
-    return leases.lease(visit.workspace, asked.ref)
+    return visit.workspace.lease(asked.ref)
 
 
 @router.post("/view")
@@ -170,11 +172,11 @@ def log_view(visit: Visit, asked: Viewing) -> Done:
 
 
 @router.post("/matches")
-def matches(visit: Visit, asked: Sought) -> Matches:
+def matches(visit: Visit, asked: MatchArguments) -> Matches:
     """What redacting some text would withhold. It changes nothing."""
     if asked.ref:
-        return quoting.matches(visit.workspace, asked.text, asked.ref)
-    return visit.run(quoting.matches, asked.text)
+        return visit.workspace.matches(asked.text, asked.ref)
+    return visit.run(Workspace.matches, asked.text)
 
 
 @router.post("/redact")
@@ -229,7 +231,7 @@ def watch(visit: Visit, asked: Watching) -> WatchList:
 
 
 @router.post("/decide")
-def decide(visit: Visit, asked: Verdict) -> Decided:
+def decide(visit: Visit, asked: DecideArguments) -> Decided:
     refs = _selected(visit, asked)
     return asked.guarded(visit.workspace, refs).decide(
         asked.outcome,
@@ -271,4 +273,4 @@ def _selected(visit: Visitor, asked: Selection) -> list[str]:
         raise BadInput("Name records or a list, but not both.")
     if asked.listing is None:
         return asked.refs
-    return browsing.refs_of(visit.workspace, visit.bench.planner.select(asked.listing)[0])
+    return visit.workspace.refs_of(visit.bench.jobs.worklists.select(asked.listing.filter)[0])

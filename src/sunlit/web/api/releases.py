@@ -10,28 +10,33 @@ from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from sunlit.web.api.routing import section
-from sunlit.web.asking import Asked, Codes, Number
+from sunlit.web.arguments import Arguments, CodeField, Number
 from sunlit.web.visits import Visit
-from sunlit.workspace import Workspace, shelf
-from sunlit.workspace.redacting import Redacted
-from sunlit.workspace.releasing import Published
-from sunlit.workspace.settling import Accepted, Conflicts
-from sunlit.workspace.shelf import Shelf, Shelved
-from sunlit.workspace.verifying import Verified
+from sunlit.workspace import (
+    Accepted,
+    Built,
+    Conflicts,
+    Published,
+    Redacted,
+    Releases,
+    Verified,
+    Workspace,
+    kept_releases,
+)
 
 router = section("Releasing")
 
 
-class Settlement(Asked):
+class Settlement(Arguments):
     ids: list[str]
     reason: str = ""
 
 
 class Withholding(Settlement):
-    code: Codes
+    code: CodeField
 
 
-class Building(Asked):
+class Building(Arguments):
     schedule_date: date | None = None
     """When an outside body approved the closures."""
 
@@ -55,12 +60,12 @@ def withhold(visit: Visit, asked: Withholding) -> Redacted:
 
 
 @router.get("/releases")
-def list_releases(visit: Visit) -> Shelf:
-    return shelf.shelf(visit.workspace)
+def list_releases(visit: Visit) -> Releases:
+    return visit.workspace.built_releases()
 
 
 @router.post("/releases")
-def build_release(visit: Visit, asked: Building) -> Shelved:
+def build_release(visit: Visit, asked: Building) -> Built:
     """Build and verify a release. If anything blocks it, `number` is null and nothing is kept."""
     return visit.run(Workspace.build_release, schedule_date=asked.schedule_date)
 
@@ -68,18 +73,20 @@ def build_release(visit: Visit, asked: Building) -> Shelved:
 @router.get("/releases/{number}/verification")
 def verify(visit: Visit, number: Number) -> Verified:
     """Read every public file back again."""
-    return visit.run(shelf.verify_kept, number)
+    return visit.run(Workspace.verify_kept, number)
 
 
 @router.post("/releases/{number}/publish")
 def publish(visit: Visit, number: Number) -> Published:
     """Record that a release has been made public."""
-    return visit.run(shelf.publish_kept, number)
+    return visit.run(Workspace.publish_kept, number)
 
 
 @router.get("/releases/{number}/{part}.zip")
 def download(visit: Visit, number: Number, part: str) -> Response:
     """`public`; or, for an administrator, `archive` or `internal`."""
-    packed: Path = visit.run(shelf.pack, number, part, visit.bench.scratch / uuid4().hex)
+    packed: Path = visit.run(
+        kept_releases.pack_kept, number, part, visit.bench.scratch / uuid4().hex
+    )
     tidy = BackgroundTask(shutil.rmtree, packed.parent)
     return FileResponse(packed, filename=packed.name, background=tidy)

@@ -1,31 +1,29 @@
 """Secrets, and the mosaic check."""
 
 from sunlit.web.api.routing import section
-from sunlit.web.asking import Asked, Codes
+from sunlit.web.arguments import Arguments, CodeField
 from sunlit.web.visits import Visit
-from sunlit.workspace import Workspace
-from sunlit.workspace.mosaicing import Mosaic
-from sunlit.workspace.secrets import Secrets, SecretsAdded
+from sunlit.workspace import Mosaic, Secrets, SecretsAdded, Workspace
 
 router = section("Mosaic")
 
 
-class NewSecret(Asked):
+class NewSecret(Arguments):
     """Either a triple, or a question and its answer."""
 
     triple: tuple[str, str, str] | None = None
     question: str | None = None
     answer: str | None = None
-    code: Codes = ""
+    code: CodeField = ""
     """What a cut for it cites, unless another is given then."""
 
 
-class Chosen(Asked):
+class Chosen(Arguments):
     ids: list[str]
 
 
 class Cutting(Chosen):
-    code: Codes = ""
+    code: CodeField = ""
 
 
 @router.get("/secrets")

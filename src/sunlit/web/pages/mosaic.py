@@ -8,10 +8,10 @@ from sunlit.mosaic.findings import Checked, Verdict
 from sunlit.mosaic.picture import picture
 from sunlit.mosaic.report import describe
 from sunlit.records import Place
-from sunlit.web.asking import PageNumber
-from sunlit.web.pages.drawing import leaf, page
+from sunlit.web.arguments import PageNumber
+from sunlit.web.pages.rendering import page, paginate
 from sunlit.web.visits import Visit
-from sunlit.workspace import Workspace, quoting
+from sunlit.workspace import Workspace
 
 router = APIRouter()
 
@@ -32,7 +32,7 @@ def secrets(visit: Visit, page_number: PageNumber = 1) -> Response:
     # One that Sunlit derived is worth a person's time only if the release tells on it.
     listed = [each for each in checked if each.confirmed or each.cut]
     listed.sort(key=lambda each: (not each.blocks, list(Verdict).index(each.verdict)))
-    shown = leaf(listed, page_number, _SECRETS)
+    shown = paginate(listed, page_number, _SECRETS)
     blocked = visit.ask(Workspace.conflicts).blocked if any(e.blocks for e in shown.items) else ()
     links = [link for each in shown.items for chain in each.evidence for link in chain.links]
     places = [cut for each in shown.items for cut in each.cut if isinstance(cut, Place)]
@@ -47,7 +47,7 @@ def secrets(visit: Visit, page_number: PageNumber = 1) -> Response:
         describe=describe,
         codes={each.id: each.codes for each in kept},
         pictures=visit.run(_pictures, shown.items) if shown.items else {},
-        quotes=dict(zip(places, quoting.quotes(visit.workspace, places, around=60), strict=True)),
+        quotes=dict(zip(places, visit.workspace.quotes(places, around=60), strict=True)),
         # A secret's blocker has an id that starts with the secret's own.
         blockers={each.id.partition("-")[0]: each for each in blocked},
     )

@@ -4,7 +4,7 @@ from collections import Counter
 
 from fastapi import APIRouter, Response
 
-from sunlit.web.pages.drawing import page
+from sunlit.web.pages.rendering import page
 from sunlit.web.visits import Visit
 from sunlit.workspace import Workspace
 
@@ -25,9 +25,9 @@ def overview(visit: Visit) -> Response:
 
 @router.get("/parts/forecast")
 def forecast(visit: Visit) -> Response:
-    planner = visit.bench.planner
+    jobs = visit.bench.jobs
     return page(
-        visit, "parts/forecast.html", queue=planner.plan().summary, training=planner.training
+        visit, "parts/forecast.html", queue=jobs.worklists.queue().summary, training=jobs.training
     )
 
 

@@ -6,43 +6,42 @@ from fastapi import APIRouter, Query, Response
 
 from sunlit.effort.orders import ORDERS
 from sunlit.errors import BadInput
-from sunlit.web.asking import Listing, Number
-from sunlit.web.pages.drawing import leaf, page
-from sunlit.web.pages.marking import found, runs
+from sunlit.web.arguments import ListArguments, Number
+from sunlit.web.pages.highlights import found, runs
+from sunlit.web.pages.rendering import page, paginate
 from sunlit.web.visits import Visit
-from sunlit.workspace import browsing
-from sunlit.workspace.staleness import newest_event
+from sunlit.workspace import STATUSES
 
 router = APIRouter()
 
 _ROWS = 50
 
 
-class Paged(Listing):
+class Paged(ListArguments):
     page: Number = 1
 
 
 @router.get("/queue")
 def queue(visit: Visit, listing: Annotated[Paged, Query()]) -> Response:
     workspace, fault = visit.workspace, None
-    seen = newest_event(workspace)
+    seen = workspace.newest_event()
     try:
-        numbers, plan = visit.bench.planner.select(listing)
+        numbers, plan = visit.bench.jobs.worklists.select(listing.filter)
     except BadInput as error:
         # Shown beside the filters, so that what was typed can be corrected.
         numbers, plan, fault = [], None, error
-    shown = leaf(numbers, listing.page, _ROWS)
+    shown = paginate(numbers, listing.page, _ROWS)
     response = page(
         visit,
         "queue.html",
         listing=listing,
         leaf=shown,
-        rows=[] if fault else browsing.describe(workspace, shown.items, listing.q),
-        marked=lambda text: runs(text, 0, len(text), found(listing.q, text)),
+        rows=[] if fault else workspace.summaries(shown.items, listing.q),
+        marked=lambda text: runs(text, 0, len(text), found(workspace, listing.q, text)),
         plan=plan,
         fault=fault,
         seen=seen,
-        statuses=browsing.STATUSES,
+        statuses=STATUSES,
         orders=ORDERS,
         scheme=workspace.scheme,
     )

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, Response
 
-from sunlit.web.asking import Number, PageNumber
-from sunlit.web.pages.drawing import leaf, page
+from sunlit.web.arguments import Number, PageNumber
+from sunlit.web.pages.rendering import page, paginate
 from sunlit.web.visits import Visit
-from sunlit.workspace import Workspace, quoting, shelf
+from sunlit.workspace import Workspace
 
 router = APIRouter()
 
@@ -19,7 +19,7 @@ def release(visit: Visit, page_number: PageNumber = 1) -> Response:
         visit,
         "release.html",
         status=workspace.status(),
-        releases=shelf.shelf(workspace).releases,
+        releases=workspace.built_releases().releases,
         scheme=workspace.scheme,
         page_number=page_number,
     )
@@ -29,21 +29,21 @@ def release(visit: Visit, page_number: PageNumber = 1) -> Response:
 def conflicts(visit: Visit, page_number: PageNumber = 1) -> Response:
     blocked = visit.ask(Workspace.conflicts).blocked
     to_settle = [each for each in blocked if each.kind != "approval"]
-    shown = leaf(to_settle, page_number, _CONFLICTS)
+    shown = paginate(to_settle, page_number, _CONFLICTS)
     return page(
         visit,
         "parts/conflicts.html",
         leaf=shown,
-        conflicts=[quoting.side_by_side(visit.workspace, each) for each in shown.items],
+        conflicts=[visit.workspace.side_by_side(each) for each in shown.items],
         awaiting=len(blocked) - len(to_settle),
     )
 
 
 @router.get("/releases/{number}")
 def built(visit: Visit, number: Number) -> Response:
-    return page(visit, "built.html", release=shelf.built(visit.workspace, number))
+    return page(visit, "built.html", release=visit.workspace.kept_release(number))
 
 
 @router.get("/parts/releases/{number}/verification")
 def verification(visit: Visit, number: Number) -> Response:
-    return page(visit, "parts/verification.html", verified=visit.run(shelf.verify_kept, number))
+    return page(visit, "parts/verification.html", verified=visit.run(Workspace.verify_kept, number))

@@ -6,13 +6,11 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 
 from sunlit.sensitivity.reasons import Reasons
-from sunlit.web.asking import Number, Onward
-from sunlit.web.pages import annotating
-from sunlit.web.pages.drawing import address, page
-from sunlit.web.pages.marking import Mark, found, runs
+from sunlit.web.arguments import Number, Onward
+from sunlit.web.pages import annotations
+from sunlit.web.pages.highlights import Highlight, found, runs
+from sunlit.web.pages.rendering import address, page
 from sunlit.web.visits import Visit
-from sunlit.workspace import browsing
-from sunlit.workspace.staleness import newest_event
 
 router = APIRouter()
 
@@ -28,7 +26,7 @@ class Placed(Onward):
 
 @router.get("/review")
 def onward(visit: Visit, asked: Annotated[Onward, Query()]) -> Response:
-    lease = visit.bench.planner.next(visit.workspace, asked, asked.after, asked.skip)
+    lease = visit.bench.jobs.worklists.next(visit.workspace, asked.filter, asked.after, asked.skip)
     if lease.number is None:
         return page(visit, "finished.html", listing=asked)
     to = address(f"/records/{lease.number}", asked.chosen, skip=asked.skip[-_SKIPS_KEPT:])
@@ -38,17 +36,17 @@ def onward(visit: Visit, asked: Annotated[Onward, Query()]) -> Response:
 @router.get("/records/{number}")
 def review(visit: Visit, number: Number, asked: Annotated[Placed, Query()]) -> Response:
     workspace = visit.workspace
-    seen = newest_event(workspace)
-    [line] = browsing.describe(workspace, [number])
+    seen = workspace.newest_event()
+    [line] = workspace.summaries([number])
     [record] = workspace.show(line.ref).records
-    made = annotating.redactions(workspace, record)
-    offers = [] if record.public else annotating.offers(workspace, record)
+    made = annotations.redactions(workspace, record)
+    offers = [] if record.public else annotations.offers(workspace, record)
     reasons = Reasons() if record.sensitivity is None else workspace.explain(line.ref)
     marks = [
-        *annotating.marks(made, offers),
-        *(Mark(*span, "reason", f"p{n}") for n, span in enumerate(reasons.passages)),
-        *found(asked.q, record.text),
-        Mark(asked.start, asked.end, "found"),
+        *annotations.marks(made, offers),
+        *(Highlight(*span, "reason", f"p{n}") for n, span in enumerate(reasons.passages)),
+        *found(workspace, asked.q, record.text),
+        Highlight(asked.start, asked.end, "found"),
     ]
     return page(
         visit,
@@ -61,28 +59,28 @@ def review(visit: Visit, number: Number, asked: Annotated[Placed, Query()]) -> R
         parts=[
             (part, list(runs(record.text, part.start, part.end, marks))) for part in record.parts
         ],
-        areas=annotating.areas(workspace, record, made, marks),
+        areas=annotations.areas(workspace, record, made, marks),
         reasons=reasons,
         made=made,
         offers=offers,
-        copies=annotating.undecided_copies(workspace, record),
-        relatives=annotating.relatives(workspace, record) if visit.bench.planner.indexed else None,
+        copies=annotations.undecided_copies(workspace, record),
+        relatives=annotations.relatives(workspace, record) if visit.bench.jobs.indexed else None,
     )
 
 
 @router.get("/parts/records/{number}/relatives")
 def relatives(visit: Visit, number: Number, asked: Annotated[Onward, Query()]) -> Response:
     """For a page that was drawn before newly added records had been indexed."""
-    [line] = browsing.describe(visit.workspace, [number])
-    visit.bench.planner.index()
-    kinds = annotating.relatives(visit.workspace, visit.workspace.show(line.ref).records[0])
+    [line] = visit.workspace.summaries([number])
+    visit.bench.jobs.index()
+    kinds = annotations.relatives(visit.workspace, visit.workspace.show(line.ref).records[0])
     return page(visit, "parts/relatives.html", relatives=kinds, listing=asked)
 
 
 @router.get("/parts/records/{number}/preview")
 def preview(visit: Visit, number: Number) -> Response:
-    [line] = browsing.describe(visit.workspace, [number])
-    seen = newest_event(visit.workspace)
+    [line] = visit.workspace.summaries([number])
+    seen = visit.workspace.newest_event()
     return page(
         visit, "parts/preview.html", line=line, seen=seen, preview=visit.workspace.preview(line.ref)
     )

@@ -1,0 +1,1 @@
+"""What would go out: the gates that judge it, and building and publishing a release."""

@@ -1,0 +1,1 @@
+"""Receiving files, labels and facts."""

@@ -1,0 +1,1 @@
+"""Work that a running workbench does in the background, and its schedule."""

@@ -1,0 +1,1 @@
+"""What to review next: the queue, lists of records, deadlines, times and progress."""

@@ -1,0 +1,1 @@
+"""What a reviewer does with a record: find it, read it, redact it and decide it."""

@@ -1,0 +1,1 @@
+"""Running the models that the settings choose, and keeping their results."""

@@ -1,0 +1,1 @@
+"""The database and the originals: tables, transactions, the audit log, migrations and backups."""

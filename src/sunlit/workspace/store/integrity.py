@@ -1,0 +1,58 @@
+"""How far the work has come, and whether what is stored is still what was written."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from sunlit.workspace.store import audit_chain, database
+from sunlit.workspace.store.case import Case
+from sunlit.workspace.store.catalogue import catalogue
+from sunlit.workspace.store.tables import (
+    readings,
+    receipts,
+    records,
+    texts,
+)
+from sunlit.workspace.store.versions import version_of
+
+
+@dataclass(frozen=True, slots=True)
+class Integrity:
+    ok: bool
+    problems: tuple[str, ...]
+    originals: int
+    events: int
+    head: str
+    """The hash of the newest event. A copy kept elsewhere vouches for all before it."""
+
+
+def check(case: Case) -> Integrity:
+    """Test the database, the audit chain, each record's text and each original."""
+    witnessed = case.witnessed()
+    with case.reading() as connection:
+        problems = [
+            *database.faults(connection),
+            *audit_chain.faults(connection, witnessed),
+            *_text_faults(connection),
+        ]
+        files = catalogue(records.c.ref, *readings.c["original", "pdf", "boxes"])
+        owners = {
+            each: ref for ref, *digests in connection.execute(files) for each in digests if each
+        }
+        head = audit_chain.head(connection)
+    for digest, ref in case.track(owners.items(), "Checking originals", len(owners)):
+        if not case.originals.intact(digest):
+            problems.append(f"The original of {ref!r} is missing or altered.")
+    return Integrity(not problems, tuple(problems), len(owners), head.id, head.hash)
+
+
+def _text_faults(connection: Connection) -> Iterator[str]:
+    received = select(receipts.c.record, receipts.c.version).order_by(receipts.c.id)
+    latest = {row.record: row.version for row in connection.execute(received)}
+    query = catalogue(
+        *records.c["id", "ref", "version"], readings.c.original, *texts.c["text", "shape"]
+    )
+    for row in connection.execute(query.outerjoin(texts, texts.c.version == records.c.version)):
+        if not row.version == latest.get(row.id) == version_of(row.original, row.text, row.shape):
+            yield f"The text of {row.ref!r} is not what was read at ingest."

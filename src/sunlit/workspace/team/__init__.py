@@ -1,0 +1,1 @@
+"""Accounts, sessions, leases and second review."""
