@@ -19,10 +19,10 @@ from typing import TypeVar
 from common import data
 
 from sunlit.formats.triples import read_triples
-from sunlit.graph.predictors.contract import HOPS, Training, ablate_each, neighbourhood
 from sunlit.graph.predictors.paths import paths
+from sunlit.graph.predictors.protocol import HOPS, Training, ablate_each, neighbourhood
+from sunlit.graph.predictors.training import learn
 from sunlit.mosaic.graph.exposure import exposure, nominations
-from sunlit.mosaic.graph.learning import learn
 from sunlit.studies.graph_mosaic import study_graph_mosaic
 from sunlit.studies.graph_mosaic_split import Split, split
 
@@ -46,7 +46,7 @@ def path_finding(divided: Split) -> None:
         return print("Paths: networkx is not installed, so there is no peer.")
     import networkx
 
-    graph = divided.disclosure.graph
+    graph = divided.reviewed.graph
     peer = networkx.MultiGraph(graph.edges[:, ::2].tolist())
     peer.add_nodes_from(range(graph.entities))
     asked = [each.triples for each in divided.secrets[:10] if each.head != each.tail]
@@ -67,8 +67,8 @@ def nomination(name: str, divided: Split, most: int, least: float, keep: Path | 
 
     That is slow, so it takes the first secrets that have at least some exposure to lose.
     """
-    graph, review = divided.disclosure.graph, divided.disclosure.review
-    model = learn(name, divided.disclosure.public, Training(), keep)
+    graph, review = divided.reviewed.graph, divided.reviewed.review
+    model = learn(name, divided.reviewed.public, Training(), keep)
     model.ablate(graph, divided.secrets[0], review)
     secrets = [s for s in divided.secrets if exposure(model.scores(graph, s)) >= least][:most]
 

@@ -11,9 +11,8 @@ from itertools import accumulate
 from time import process_time
 
 from sunlit.mosaic.check import check
-from sunlit.mosaic.claims import Material, Reading
-from sunlit.mosaic.findings import Source
-from sunlit.mosaic.options import Options
+from sunlit.mosaic.material import Material, Source
+from sunlit.mosaic.options import MosaicOptions
 from sunlit.records import Part, PartKind, Record, Span, Statement
 
 FACTS = (
@@ -25,7 +24,7 @@ FACTS = (
 )
 
 
-def readings(size: int) -> list[Reading]:
+def sources(size: int) -> list[Source]:
     chance = random.Random(0)
     sizes = {"person": size // 2, "firm": size // 20, "town": size // 100}
     weights = {kind: list(accumulate(1 / (n + 5) for n in range(sizes[kind]))) for kind in sizes}
@@ -33,7 +32,7 @@ def readings(size: int) -> list[Reading]:
     def name(kind: str) -> str:
         return f"{kind} {chance.choices(range(sizes[kind]), cum_weights=weights[kind])[0]}"
 
-    def reading(number: int) -> Reading:
+    def source(number: int) -> Source:
         text, statements = "", []
         for head, relation, tail in ("person", "wrote_to", "person"), chance.choice(FACTS):
             triple, start = (name(head), relation, name(tail)), len(text)
@@ -41,18 +40,20 @@ def readings(size: int) -> list[Reading]:
             line = Span(start, len(text) - 1)
             statements.append(Statement(*triple, head, tail, line, line, line))
         record = Record(text=text, parts=(Part(PartKind.BODY, 0, len(text)),), format="text")
-        return Reading(Source(str(number), record, (Span(0, len(text)),)), statements)
+        return Source(str(number), record, (Span(0, len(text)),), statements)
 
-    return list(map(reading, range(size)))
+    return list(map(source, range(size)))
 
 
 def run(size: int) -> str:
-    made = readings(size)
+    made = sources(size)
     withheld, public, proposed = made[: size // 8], made[-size // 8 :], made[size // 8 : -size // 8]
-    said = {each.triple for reading in (*public, *proposed) for each in reading.statements}
-    secrets = sorted({reading.statements[1].triple for reading in withheld} - said)
+    said = {each.triple for source in (*public, *proposed) for each in source.statements}
+    secrets = sorted({source.statements[1].triple for source in withheld} - said)
     started = process_time()
-    found = check(secrets, Material(public), Material(proposed), Material(withheld), Options())
+    found = check(
+        secrets, Material(public), Material(proposed), Material(withheld), MosaicOptions()
+    )
     seconds, peak = process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return (
         f"{size:,} records, {len(secrets):,} secrets, {sum(bool(f.cut) for f in found):,} cut: "

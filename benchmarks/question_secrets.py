@@ -13,7 +13,9 @@ from common import data
 
 from sunlit.language.answerers.corpus import Paragraph
 from sunlit.language.answerers.examples import Example
-from sunlit.mosaic.findings import Finding, Question, Source
+from sunlit.mosaic.findings import Finding
+from sunlit.mosaic.material import Source
+from sunlit.mosaic.secrets import Question
 from sunlit.mosaic.text.questions import assess_questions
 from sunlit.records import Record, Span
 from sunlit.studies.text_mosaic_questions import read_questions

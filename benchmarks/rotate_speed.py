@@ -1,12 +1,11 @@
-"""RotatE on fb237_v4 beside PyKEEN's, with the same size and negatives.
+"""The time that RotatE needs to reach one quality on fb237_v4, in Sunlit and in PyKEEN.
 
     pip install pykeen
-    python benchmarks/rotate_speed.py           # seconds an epoch
-    python benchmarks/rotate_speed.py --race    # MRR when PyKEEN has 20 times as long
+    python benchmarks/rotate_speed.py [SECONDS]
 
-In an epoch, both score each training triple against the same number of negatives. Sunlit then takes
-the gradient of four of them, drawn by weight, and PyKEEN of all. Times are CPU seconds, without
-compilation. Both are ranked by Sunlit's code.
+PyKEEN trains for SECONDS in each of three settings. The best validation MRR that it reaches, and
+95% of that, are the qualities to match. Both models have 64 dimensions, and are ranked by Sunlit's
+code. Times are CPU seconds of training, without compilation or ranking.
 """
 
 import sys
@@ -28,7 +27,7 @@ if HAS_PEER := find_spec("pykeen"):
     from pykeen.training import SLCWATrainingLoop
     from pykeen.triples import CoreTriplesFactory
 
-SIZE, NEGATIVES, EPOCHS, HANDICAP = 64, 32, 40, 20
+SIZE, NEGATIVES, MOST_EPOCHS = 64, 32, 60
 # Negatives, margin and rate. Few negatives buy PyKEEN more epochs in its time.
 PEER_SETTINGS = [(NEGATIVES, 6, 0.02), (4, 6, 0.02), (4, 3, 0.02)]
 
@@ -84,31 +83,50 @@ def mrr(model, asked):
     return measure(model, asked, np.concatenate([train, valid, test]), relations).mrr
 
 
-def ours():
+def ours(epochs):
+    """The seconds, validation MRR and test MRR of a model trained afresh for so many epochs."""
     model = create("rotate", entities, relations, size=SIZE)
     model.rivals = NEGATIVES
-    return model
+    return cpu(lambda: model.fit(train, epochs)), mrr(model, valid), mrr(model, test)
 
 
-ours().fit(train[:10], 1)
-model = ours()
-seconds = cpu(lambda: model.fit(train, EPOCHS))
-print(
-    f"Sunlit: {seconds / EPOCHS:.4f} s an epoch; test MRR {mrr(model, test):.3f} in {seconds:.1f} s"
-)
-if not HAS_PEER:
-    print("PyKEEN is not installed, so there is nothing to compare with.")
-elif "--race" in sys.argv:
+def theirs(settings, budget):
+    """The same after each of PyKEEN's epochs."""
+    peer, spent = Peer(*settings), 0
+    while spent < budget:
+        spent += cpu(peer.epoch)
+        yield spent, mrr(peer, valid), mrr(peer, test)
+
+
+def soonest(points, quality):
+    return min((point for point in points if point[1] >= quality), default=None)
+
+
+def show(name, point):
+    print("  {}: {:.2f} s; validation MRR {:.3f}, test {:.3f}".format(name, *point), flush=True)
+
+
+def main(budget="30"):
+    ours(1)
+    own = [ours(epochs) for epochs in (*range(1, 20), *range(20, MOST_EPOCHS + 1, 10))]
+    print("At its best")
+    show("Sunlit", max(own, key=lambda point: point[1]))
+    if not HAS_PEER:
+        print("PyKEEN is not installed, so there is nothing to compare with.")
+        return
+    peers = []
     for settings in PEER_SETTINGS:
-        peer, spent = Peer(*settings), 0
-        while spent < HANDICAP * seconds:
-            spent += cpu(peer.epoch)
-        print(
-            f"PyKEEN with negatives, margin and rate {settings}: {peer.epochs} epochs in "
-            f"{spent:.0f} s; validation MRR {mrr(peer, valid):.3f}, test {mrr(peer, test):.3f}",
-            flush=True,
-        )
-else:
-    peer = Peer(*PEER_SETTINGS[0])
-    best = min(cpu(peer.epoch) for _ in range(3))
-    print(f"PyKEEN: {best:.2f} s an epoch, at best; {best * EPOCHS / seconds:.0f} times as long")
+        peers += (points := list(theirs(settings, float(budget))))
+        show(f"PyKEEN, {settings}", max(points, key=lambda point: point[1]))
+    for share in 0.95, 1:
+        quality = share * max(point[1] for point in peers)
+        mine, peer = soonest(own, quality), soonest(peers, quality)
+        ratio = f"{peer[0] / mine[0]:.0f} times as long" if mine else "and Sunlit never does"
+        print(f"To reach a validation MRR of {quality:.3f}, PyKEEN takes {ratio}")
+        for name, point in ("Sunlit", mine), ("PyKEEN", peer):
+            if point:
+                show(name, point)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

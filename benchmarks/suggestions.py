@@ -20,7 +20,7 @@ from sunlit.formats.items import Item
 from sunlit.language.prose import prose
 from sunlit.records import Record, Span, merged
 from sunlit.sensitivity.suggestions import suggest
-from sunlit.sensitivity.suggestions.learning import Habits
+from sunlit.sensitivity.suggestions.learning import RedactionModel
 from sunlit.sensitivity.suggestions.lessons import Lesson
 
 Spans = list[tuple[int, int]]
@@ -139,7 +139,7 @@ def learnt_spans(judgments: list[dict]) -> None:
     lessons = [Lesson(Record.of(j["text"]), tuple(quantities(j)), finished=True) for j in taught]
     wanted = np.concatenate([words_in(each["text"], quantities(each)) for each in scored])
     print(f"A team that withholds only quantities, in {len(scored)} judgments:")
-    for habits in (Habits(), Habits.learn(lessons)):
+    for habits in (RedactionModel(), RedactionModel.learn(lessons)):
         marked = []
         for record in (Record.of(each["text"]) for each in scored):
             found = habits.revise(record, suggest(record))
@@ -160,7 +160,7 @@ def learnt_paragraphs() -> None:
         batches.setdefault(row["fold"], []).append(Lesson(Record.of(text), redacted))
 
     def score(taught: list[Lesson], scored: list[Lesson]) -> np.ndarray:
-        model = Habits.learn(taught).paragraphs
+        model = RedactionModel.learn(taught).paragraphs
         return np.array(
             [(bool(e.redacted), bool(model and any(model.find(e.record)))) for e in scored]
         )

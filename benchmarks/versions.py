@@ -14,7 +14,7 @@ from common import data
 
 from sunlit.language.folding import words
 from sunlit.language.passages import PASSAGE, PassageIndex, shingles
-from sunlit.mosaic.text.versions import Redacted, Withheld
+from sunlit.leaks.gaps import KnownGaps, MarkedGaps
 from sunlit.records import Span
 from sunlit.studies.text_mosaic_questions import read_questions
 
@@ -33,7 +33,7 @@ def scanned(text: str, noise: float, chance: random.Random) -> str:
 
 
 def recall(cases: list[tuple[str, Span]]) -> None:
-    withheld = Withheld((n, text, [gap]) for n, (text, gap) in enumerate(cases))
+    withheld = KnownGaps((n, text, [gap]) for n, (text, gap) in enumerate(cases))
     exact = PassageIndex(shingles(words(text[slice(*gap)])) for text, gap in cases)
     for noise in 0, 0.02, 0.05, 0.1:
         chance = random.Random(0)
@@ -42,7 +42,7 @@ def recall(cases: list[tuple[str, Span]]) -> None:
             " [REDACTED] ".join(scanned(part, noise, chance) for part in (text[:a], text[b:]))
             for text, (a, b) in cases
         ]
-        redacted = Redacted((n, text, False) for n, text in enumerate(released))
+        redacted = MarkedGaps((n, text, False) for n, text in enumerate(released))
         shares = (
             fmean(n in holders(withheld, copy) for n, copy in enumerate(copies)),
             fmean(any(exact.runs(shingles(words(copy)))) for copy in copies),
@@ -57,7 +57,7 @@ def recall(cases: list[tuple[str, Span]]) -> None:
         print(f"{noise:4.0%} misread: {line.format(*shares)}")
 
 
-def holders(index: Withheld[int] | Redacted[int], text: str) -> set[int]:
+def holders(index: KnownGaps[int] | MarkedGaps[int], text: str) -> set[int]:
     return {each.holder for each in index.overlaps(text)}
 
 
@@ -65,7 +65,7 @@ def growth(texts: list[str]) -> None:
     for size in len(texts) // 10, len(texts):
         started = time.process_time()
         closed, public = texts[: size // 8], texts[size // 8 : size]
-        index = Withheld((n, text, [Span(0, len(text))]) for n, text in enumerate(closed))
+        index = KnownGaps((n, text, [Span(0, len(text))]) for n, text in enumerate(closed))
         matched = sum(bool(holders(index, text)) for text in public)
         print(
             f"{len(closed):,} closed against {len(public):,} other paragraphs: "

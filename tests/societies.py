@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Contest
-from sunlit.graph.predictors.rulen import Rule, RuleN
+from sunlit.graph.predictors.protocol import Contest, Rule
+from sunlit.graph.predictors.rulen import RuleN
 from sunlit.records import Triple
 
 ENTITIES, RELATIONS = 6, 2

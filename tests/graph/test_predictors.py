@@ -11,13 +11,13 @@ from societies import RELATIONS, arbitrary_rules, contest, graphs, society
 from sunlit.errors import BadInput
 from sunlit.graph.predictors import PREDICTORS, predictor
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Training, ablate_each, neighbourhood
 from sunlit.graph.predictors.paths import labels_of, paths
+from sunlit.graph.predictors.protocol import Training, ablate_each, neighbourhood
 from sunlit.graph.predictors.rulen import RuleN
 from sunlit.graph.predictors.subgraphs import enclose
+from sunlit.graph.predictors.training import learn
 from sunlit.graph.triples import Vocabulary
 from sunlit.mosaic.graph.exposure import contests, exposure, nominations
-from sunlit.mosaic.graph.learning import learn
 
 
 class Unseen(NamedTuple):

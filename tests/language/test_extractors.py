@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sunlit.errors import BadInput, MissingDependency
-from sunlit.language.names.tagging import tag
+from sunlit.language.names.taggers import tag
 from sunlit.language.relations.extractors import EXTRACTORS, load, loaded, save, shipped
 from sunlit.language.relations.facts import Fact, Passage, Tally
 from sunlit.language.relations.schema import ARGUMENTS

@@ -8,7 +8,9 @@ from questions import BRIDGE, careful_reader, chat_server, completion, write_que
 from sunlit.errors import BadInput
 from sunlit.language.answerers import answerer, endpoint
 from sunlit.language.answerers.corpus import Spot
-from sunlit.mosaic.findings import Limits, Question, Source
+from sunlit.mosaic.findings import Limits
+from sunlit.mosaic.material import Source
+from sunlit.mosaic.secrets import Question
 from sunlit.mosaic.text.questions import assess_questions
 from sunlit.records import Record, Span
 from sunlit.studies.text_mosaic_questions import read_questions

@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sunlit.language.names import PERSON, TYPES, Mention, mentions
+from sunlit.language.names import PERSON, TYPES, Mention
 from sunlit.language.names.disguises import Disguises
 from sunlit.language.names.examples import Example, labelled
 from sunlit.language.names.network import Network
 from sunlit.language.names.people import Name
 from sunlit.language.names.routing import routing
 from sunlit.language.names.spelling import spellings
+from sunlit.language.names.taggers import tag
 from sunlit.language.tokens import tokenize
 
 SENTENCE = "Martha Jennings joined the University of Leeds in March 1998 and moved to Glasgow."
@@ -28,7 +29,7 @@ EXAMPLE = Example(
 
 
 def found(text):
-    return {text[start:end]: type for start, end, type in mentions(text)}
+    return {text[start:end]: type for start, end, type in tag(text).mentions()}
 
 
 def test_each_type_of_name_is_found():
@@ -37,7 +38,7 @@ def test_each_type_of_name_is_found():
 
 @given(st.text() | st.text("Ann Roe/@:,.\n(İ😀"))
 def test_mentions_are_in_order_and_inside_the_text(text):
-    spans = mentions(text)
+    spans = tag(text).mentions()
     assert all(0 <= start < end <= len(text) and type in TYPES for start, end, type in spans)
     assert all(a.end <= b.start for a, b in pairwise(spans))
 
@@ -86,11 +87,11 @@ def test_disguises_add_correspondence_and_keep_the_labels_true():
 
 def test_the_trained_network_reads_the_same_without_torch():
     torch = pytest.importorskip("torch")
-    from sunlit.language.names.training import Tagger, train
+    from sunlit.language.names.training import TrainableNetwork, train
     from sunlit.weights.tensors import restore
 
     arrays = train([EXAMPLE] * 20, epochs=30, seed=0, progress=lambda done: None)
-    restore(tagger := Tagger().eval(), arrays)
+    restore(tagger := TrainableNetwork().eval(), arrays)
     tokens = tokenize(SENTENCE)
     spelt, words = torch.tensor(spellings(tokens.vocabulary)), torch.tensor(tokens.words[None])
     scores, odds = (each[0].detach() for each in tagger(spelt, words))

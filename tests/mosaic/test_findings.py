@@ -1,7 +1,8 @@
 import pytest
 
-from sunlit.mosaic.findings import Limits, Question, Trial, finding
+from sunlit.mosaic.findings import Limits, Trial, finding
 from sunlit.mosaic.measures import fuse, measure
+from sunlit.mosaic.secrets import Question
 
 SECRET = Question("Who was the source?", "Heron")
 

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 from societies import arbitrary_rules, contest, graphs
 
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import ablate_each
 from sunlit.graph.predictors.paths import paths
+from sunlit.graph.predictors.protocol import ablate_each
 from sunlit.mosaic.findings import Limits
-from sunlit.mosaic.graph.cuts import Disclosure, Threat, cut
+from sunlit.mosaic.graph.cuts import cut
 from sunlit.mosaic.graph.exposure import exposure
-from sunlit.mosaic.graph.hitting import hitting_set, itself
+from sunlit.mosaic.graph.hitting_set import hitting_set, itself
+from sunlit.mosaic.graph.threats import ReviewGraph, Threat
 
 LIMITS, SEEDS = Limits(), st.integers(0, 99)
 
@@ -33,7 +34,7 @@ def subsets(items):
 
 
 def disclose(graph):
-    return Disclosure(graph, np.arange(len(graph.edges)) % 3 > 0)
+    return ReviewGraph(graph, np.arange(len(graph.edges)) % 3 > 0)
 
 
 def raised(threat, graph):
@@ -43,7 +44,7 @@ def raised(threat, graph):
 def bare(edges):
     """A graph whose edges all are under review, for a predictor that only counts them."""
     graph = Graph.of(np.array([(0, 0, 1)] * edges), 6, 1)
-    return Disclosure(graph, np.ones(edges, bool))
+    return ReviewGraph(graph, np.ones(edges, bool))
 
 
 def ranked(rank):
@@ -76,13 +77,13 @@ def test_out_of_time_the_solver_says_so_and_still_meets_every_path():
 
 @given(graphs(), SEEDS)
 def test_rulen_is_cut_by_the_fewest_edges_that_restore_the_public_score(graph, seed):
-    model, disclosure, secret = arbitrary_rules(seed), disclose(graph), contest(0, 1)
-    threat = Threat.of(model, secret, disclosure)
-    cuts, public = cut(disclosure, [threat], LIMITS), model.scores(disclosure.public, secret)[0]
+    model, reviewed, secret = arbitrary_rules(seed), disclose(graph), contest(0, 1)
+    threat = Threat.of(model, secret, reviewed)
+    cuts, public = cut(reviewed, [threat], LIMITS), model.scores(reviewed.public, secret)[0]
     assert cuts.proven
     assert not raised(threat, graph.without(cuts.edges))
     assert bool(cuts.edges) == raised(threat, graph)
-    review = np.flatnonzero(disclosure.review).tolist()
+    review = np.flatnonzero(reviewed.review).tolist()
     fewest = next(s for s in subsets(review) if model.scores(graph.without(s), secret)[0] == public)
     assert cuts.edges <= set(review)
     assert len(cuts.edges) <= len(fewest)
@@ -92,21 +93,21 @@ def test_rulen_is_cut_by_the_fewest_edges_that_restore_the_public_score(graph, s
 
 @given(graphs(), SEEDS, st.sampled_from([None, 0.3, 0.5]))
 def test_a_joint_cut_holds_for_every_secret_and_evaluator(graph, seed, below):
-    disclosure, secrets = disclose(graph), [contest(0, 1), contest(2, 1), contest(3, 4)]
+    reviewed, secrets = disclose(graph), [contest(0, 1), contest(2, 1), contest(3, 4)]
     models = arbitrary_rules(seed), arbitrary_rules(seed + 1)
-    threats = [Threat.of(model, secret, disclosure) for model in models for secret in secrets]
-    cuts = cut(disclosure, threats, LIMITS, below=below)
+    threats = [Threat.of(model, secret, reviewed) for model in models for secret in secrets]
+    cuts = cut(reviewed, threats, LIMITS, below=below)
     left = graph.without(cuts.edges)
     assert all(not raised(t, left) or t.exposure(left) < (below or 0) for t in threats)
     assert cuts.edges == set().union(*cuts.by_secret.values())
-    assert disclosure.review[list(cuts.edges)].all()
+    assert reviewed.review[list(cuts.edges)].all()
 
 
 @given(graphs(), SEEDS)
 def test_a_greedy_cut_is_enough_and_has_no_edge_to_spare(graph, seed):
-    disclosure = disclose(graph)
-    threat = Threat.of(Opaque(arbitrary_rules(seed).scores), contest(0, 1), disclosure)
-    edges = cut(disclosure, [threat], LIMITS).edges
+    reviewed = disclose(graph)
+    threat = Threat.of(Opaque(arbitrary_rules(seed).scores), contest(0, 1), reviewed)
+    edges = cut(reviewed, [threat], LIMITS).edges
     assert not raised(threat, graph.without(edges))
     assert all(raised(threat, graph.without(edges - {edge})) for edge in edges)
 
@@ -115,8 +116,8 @@ def test_an_edge_that_two_secrets_share_is_cut_once():
     # 0 and 2 each reach 1 through 3, and nothing else does.
     graph = Graph.of(np.array([(0, 1, 3), (2, 1, 3), (3, 0, 1)]), 6, 2)
     (model := arbitrary_rules(0)).adopt([model.rule(0)._replace(labels=(2, 0), confidence=1)])
-    disclosure, secrets = Disclosure(graph, np.ones(3, bool)), [contest(0, 1), contest(2, 1)]
-    cuts = cut(disclosure, [Threat.of(model, each, disclosure) for each in secrets], LIMITS)
+    reviewed, secrets = ReviewGraph(graph, np.ones(3, bool)), [contest(0, 1), contest(2, 1)]
+    cuts = cut(reviewed, [Threat.of(model, each, reviewed) for each in secrets], LIMITS)
     assert cuts.edges == {2}
     assert cuts.by_secret == {each: {2} for each in secrets}
 
@@ -124,9 +125,9 @@ def test_an_edge_that_two_secrets_share_is_cut_once():
 def test_a_deletion_that_lifts_another_secret_extends_the_cut():
     first = Opaque(lambda graph, _: ranked(1 if graph.present[0] else 50))
     second = Opaque(lambda graph, _: ranked(1 if graph.present[1] > graph.present[0] else 50))
-    disclosure, secrets = bare(2), [contest(0, 1), contest(2, 3)]
-    threats = [Threat.of(*each, disclosure) for each in zip((second, first), secrets, strict=True)]
-    assert cut(disclosure, threats, LIMITS).by_secret == {secrets[0]: {1}, secrets[1]: {0}}
+    reviewed, secrets = bare(2), [contest(0, 1), contest(2, 3)]
+    threats = [Threat.of(*each, reviewed) for each in zip((second, first), secrets, strict=True)]
+    assert cut(reviewed, threats, LIMITS).by_secret == {secrets[0]: {1}, secrets[1]: {0}}
 
 
 def test_nothing_is_cut_when_no_cut_helps():
@@ -136,8 +137,8 @@ def test_nothing_is_cut_when_no_cut_helps():
 
 def test_a_cut_to_a_threshold_stops_sooner():
     fading = Opaque(lambda graph, _: ranked(1 + 3 * int((~graph.present).sum())))
-    threat = Threat.of(fading, contest(0, 1), disclosure := bare(6))
-    sizes = [len(cut(disclosure, [threat], LIMITS, below=level).edges) for level in (0.5, None)]
+    threat = Threat.of(fading, contest(0, 1), reviewed := bare(6))
+    sizes = [len(cut(reviewed, [threat], LIMITS, below=level).edges) for level in (0.5, None)]
     assert sizes == [1, 3]
 
 
@@ -148,8 +149,8 @@ def test_ties_count_half_so_that_a_constant_scorer_exposes_nothing():
 
 @given(graphs(), SEEDS)
 def test_a_thorough_cut_also_holds_against_any_rule_of_up_to_two_steps(graph, seed):
-    model, disclosure, secret = arbitrary_rules(seed), disclose(graph), contest(0, 1)
-    left = cut(disclosure, [Threat.of(model, secret, disclosure)], LIMITS, thorough=True).left
-    assert model.scores(left, secret)[0] == model.scores(disclosure.public, secret)[0]
-    after, public = (next(paths(each, secret.own, 2)).edges for each in (left, disclosure.public))
+    model, reviewed, secret = arbitrary_rules(seed), disclose(graph), contest(0, 1)
+    left = cut(reviewed, [Threat.of(model, secret, reviewed)], LIMITS, thorough=True).left
+    assert model.scores(left, secret)[0] == model.scores(reviewed.public, secret)[0]
+    after, public = (next(paths(each, secret.own, 2)).edges for each in (left, reviewed.public))
     assert after.tolist() == public.tolist()

@@ -8,7 +8,9 @@ from support import mail
 from sunlit.errors import BadInput
 from sunlit.formats import mail as mail_format
 from sunlit.formats.items import Item
-from sunlit.mosaic.findings import Limits, Question, Source
+from sunlit.mosaic.findings import Limits
+from sunlit.mosaic.material import Source
+from sunlit.mosaic.secrets import Question
 from sunlit.mosaic.text import cuts
 from sunlit.mosaic.text.questions import assess_questions
 from sunlit.records import Deletion, Entry, Record

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from sunlit.errors import BadInput
 from sunlit.language.relations import RELATIONS
-from sunlit.mosaic.graph.rules import (
+from sunlit.mosaic.rules import (
     Step,
     WrittenRule,
     parse_rules,

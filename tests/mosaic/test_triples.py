@@ -6,11 +6,11 @@ from societies import society
 from sunlit.errors import BadInput
 from sunlit.graph.triples import Vocabulary
 from sunlit.mosaic.check import check
-from sunlit.mosaic.claims import Material, Reading
-from sunlit.mosaic.findings import Fact, Limits, Source, Verdict
+from sunlit.mosaic.findings import Fact, Limits, Verdict
 from sunlit.mosaic.graph.exposure import contests
 from sunlit.mosaic.graph.mentions import named_together
-from sunlit.mosaic.options import Options
+from sunlit.mosaic.material import Material, Source
+from sunlit.mosaic.options import MosaicOptions
 from sunlit.mosaic.picture import picture
 from sunlit.records import Part, PartKind, Place, Record, Span, Statement, Triple
 
@@ -20,7 +20,7 @@ MARRIED, LIVING = Triple("Ann", "spouse", "Bob"), Triple("Bob", "place_of_reside
 
 def assess(secret=SECRET, public=(), review=(), withheld=(), **options):
     groups = (Material(facts=facts) for facts in (public, review, withheld))
-    [found] = check([secret], *groups, Options(**options))
+    [found] = check([secret], *groups, MosaicOptions(**options))
     return found
 
 
@@ -45,11 +45,11 @@ def reading(ref, *sentences):
         text += "so. "
         sentence = Span(start, len(text) - 1)
         statements += [Statement(*t, "", "", sentence, head, tail) for t, head, tail in mentions]
-    return Reading(source(ref, text), statements)
+    return replace(source(ref, text), statements=statements)
 
 
 def check_records(secrets, *readings, **more):
-    return check(secrets, Material(), Material(readings), Material(), Options(), **more)
+    return check(secrets, Material(), Material(readings), Material(), MosaicOptions(), **more)
 
 
 def test_a_secret_is_inferred_by_rules_learnt_from_public_facts_alone():
@@ -195,7 +195,7 @@ def test_several_evaluators_are_cut_together_and_the_highest_counts():
 )
 def test_bad_options_are_refused(options):
     with pytest.raises(BadInput):
-        Options(**options)
+        MosaicOptions(**options)
 
 
 def test_the_picture_names_the_entities_and_marks_each_kind_of_edge():

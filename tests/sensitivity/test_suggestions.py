@@ -10,7 +10,7 @@ from sunlit.formats.items import Item
 from sunlit.records import Record, Span, Suggestion
 from sunlit.sensitivity.suggestions import KINDS, checksums, suggest
 from sunlit.sensitivity.suggestions.kinds import united
-from sunlit.sensitivity.suggestions.learning import Habits
+from sunlit.sensitivity.suggestions.learning import RedactionModel
 from sunlit.sensitivity.suggestions.lessons import Lesson
 from sunlit.sensitivity.suggestions.recurring import Recurring
 
@@ -164,8 +164,8 @@ def test_a_kind_of_phrase_that_the_team_redacts_is_learnt(tmp_path):
         lesson(f"The meeting is in room {room}. The bid was lot {lot} as before.", lot)
         for room, lot in enumerate(["K7741", "B2093", "X5512", "M8830", "T1276", "R4458"])
     ]
-    Habits.learn(lessons).save(tmp_path / "habits.npz")
-    habits = Habits.load(tmp_path / "habits.npz")
+    RedactionModel.learn(lessons).save(tmp_path / "habits.npz")
+    habits = RedactionModel.load(tmp_path / "habits.npz")
     assert habits.basis == "Suggestions learnt from 6 redacted phrases."
     assert revised(habits, "We won lot Q9035 in room 12.") == {"Q9035": "learned"}
 
@@ -179,7 +179,7 @@ def test_habits_drop_details_that_the_team_lets_pass_but_never_a_person():
     ]
     text = story.format("Madrid", 1999, "K7799")
     assert "place" in found(text).values()
-    kinds = set(revised(Habits.learn(lessons), text).values())
+    kinds = set(revised(RedactionModel.learn(lessons), text).values())
     assert "person" in kinds
     assert "place" not in kinds
 
@@ -191,8 +191,8 @@ def test_paragraphs_of_advice_are_learnt():
     lessons = [lesson(f"{news.format(t)}\n\n{advice.format(t)}", advice.format(t)) for t in topics]
     wanted = "On balance we recommend against the levy, as the risks outweigh our other options."
     text = f"{wanted}\n\nThe agency published a report on the levy at its conference on Monday."
-    assert revised(Habits.learn(lessons), text) == {wanted: "passage"}
+    assert revised(RedactionModel.learn(lessons), text) == {wanted: "passage"}
 
 
 def test_one_redaction_teaches_nothing():
-    assert Habits.learn([lesson("The bid was lot K7741.", "K7741")]).basis == ""
+    assert RedactionModel.learn([lesson("The bid was lot K7741.", "K7741")]).basis == ""

@@ -13,10 +13,10 @@ from sunlit.studies.graph_mosaic_split import split
 def test_secrets_are_in_no_graph_and_a_third_of_the_rest_is_under_review():
     triples = society()
     divided = split([*triples, *triples], "random", 30, 0)
-    edges = set(map(tuple, divided.disclosure.graph.edges.tolist()))
+    edges = set(map(tuple, divided.reviewed.graph.edges.tolist()))
     secrets = {tuple(*each.own.tolist()) for each in divided.secrets}
     assert (len(secrets), len(edges | secrets), edges & secrets) == (30, len(triples), set())
-    assert divided.disclosure.review.sum() == (len(triples) - 30) // 3
+    assert divided.reviewed.review.sum() == (len(triples) - 30) // 3
 
 
 def test_preferential_secrets_cluster():

@@ -14,7 +14,7 @@ from teams import PASSWORD, served
 
 from sunlit import Workspace
 from sunlit.web.pages.highlights import Highlight, runs
-from sunlit.workspace.disclosure.blockers import Conflicts
+from sunlit.workspace.disclosure.conflicts import Conflicts
 from sunlit.workspace.jobs.background import Background
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import event
 from support import mail, mailbox, write
 
 from sunlit import BadInput, workers
-from sunlit.workspace.intake import files
+from sunlit.workspace.intake import ingest as ingesting
 
 JUNK = bytes(range(256)) * 4
 
@@ -55,7 +55,7 @@ def test_a_mailbox_that_grew_adds_only_its_new_messages(ingest):
 
 def test_an_interrupted_ingest_resumes(ingest, workspace, monkeypatch):
     files = {f"{n:02}.txt": f"Note {n}." for n in range(10)}
-    receive = files.receive
+    receive = ingesting.receive
 
     def interrupted(case, change, batch, public):
         result = receive(case, change, batch, public)
@@ -63,9 +63,9 @@ def test_an_interrupted_ingest_resumes(ingest, workspace, monkeypatch):
             raise KeyboardInterrupt
         return result
 
-    monkeypatch.setattr(files, "_BATCH", 3)
+    monkeypatch.setattr(ingesting, "_BATCH", 3)
     with monkeypatch.context() as patch:
-        patch.setattr(files, "receive", interrupted)
+        patch.setattr(ingesting, "receive", interrupted)
         with pytest.raises(KeyboardInterrupt):
             ingest(files)
     assert ingest(files).received == 4
@@ -152,7 +152,7 @@ def test_a_container_that_opens_at_last_is_no_longer_unreadable(workspace, tmp_p
 
 
 def test_a_file_that_is_too_large_is_refused_unread(ingest, monkeypatch):
-    monkeypatch.setattr(files, "LARGEST", 5)
+    monkeypatch.setattr(ingesting, "LARGEST", 5)
     [refused] = ingest({"big.txt": "Too long.", "box.mbox": mailbox(mail("Fits."))}).unreadable
     assert (refused.ref, "larger than" in refused.reason) == ("big.txt", True)
 

@@ -5,11 +5,11 @@ from societies import society, tsv
 from support import public_text
 
 from sunlit.errors import BadInput, Forbidden, NotFound, Stale
+from sunlit.mosaic import check
 from sunlit.mosaic.findings import Fact, Verdict
 from sunlit.records import Triple
 from sunlit.workspace import Role
-from sunlit.workspace.disclosure import mosaic
-from sunlit.workspace.scoring import analyses
+from sunlit.workspace.disclosure import outgoing
 
 SECRET = Triple("Alice Morgan", "place_of_residence", "Dundee")
 MARRIED, LIVING = "Alice Morgan is married to Peter Quill.", "Peter Quill lives in Dundee."
@@ -126,11 +126,11 @@ def test_a_cut_covers_every_copy_and_is_not_itself_a_secret(exposed, ingest):
 
 
 def test_a_cut_is_refused_if_its_record_changed_meanwhile(exposed, monkeypatch):
-    def assess(*arguments, original=mosaic.assess, **choices):
+    def check_listed(*arguments, original=check.check_listed):
         exposed.redact("party.txt", "lemon", "40")
-        return original(*arguments, **choices)
+        return original(*arguments)
 
-    monkeypatch.setattr(mosaic, "assess", assess)
+    monkeypatch.setattr(check, "check_listed", check_listed)
     with pytest.raises(Stale):
         exposed.mosaic(apply=True)
 
@@ -175,7 +175,7 @@ def test_with_no_secret_and_nothing_withheld_no_relation_is_extracted(
 ):
     ingest(PARTY)
     workspace.decide("open", "party.txt")
-    monkeypatch.setattr(analyses, "analyses", None)
+    monkeypatch.setattr(outgoing, "analyses", None)
     assert workspace.release(tmp_path / "out").released == 1
 
 

@@ -5,6 +5,7 @@ from sunlit.language.relations.extractors import shipped
 from sunlit.records import Place
 from sunlit.workspace import Role
 from sunlit.workspace.scoring import analyses
+from sunlit.workspace.scoring.models import chosen_models
 
 FILES = {
     "a.txt": "Martha Jennings was born in Glasgow. Please ring us on 020 7946 0958 about Bluebird.",
@@ -46,7 +47,7 @@ def test_each_text_is_analysed_once(workspace, ingest, analysed):
 
 def test_another_extractor_is_kept_in_the_workspace_and_reads_afresh(workspace, tmp_path, analysed):
     workspace.show(all=True)
-    before = analyses.models(workspace)
+    before = chosen_models(workspace).stamp
     (own := tmp_path / "own.npz").write_bytes(shipped("default").read_bytes())
     assert workspace.extractor(own).extractor == "own.npz"
     own.unlink()
@@ -54,7 +55,7 @@ def test_another_extractor_is_kept_in_the_workspace_and_reads_afresh(workspace, 
         derived.unlink()
     assert workspace.show(all=True).records[0].triples
     assert len(analysed) == 4
-    assert analyses.models(workspace) != before
+    assert chosen_models(workspace).stamp != before
     assert workspace.check().ok
 
 

@@ -11,7 +11,8 @@ from sunlit.cli.output import SCREENFUL, next_step, print_json, print_report, sa
 from sunlit.wording import count, some
 
 if TYPE_CHECKING:
-    from sunlit.workspace import ListedSecret, SecretsAdded
+    from sunlit.mosaic.secrets import ListedSecret
+    from sunlit.workspace import SecretsAdded
 
 PANEL = "Mosaic"
 
@@ -200,7 +201,7 @@ def _added(case: Path, result: "SecretsAdded") -> None:
 
 
 def _list(kept: Iterable["ListedSecret"]) -> None:
-    from sunlit.mosaic.report import describe
+    from sunlit.mosaic.secrets import describe
 
     def origin(each: "ListedSecret") -> str:
         refs = list(dict.fromkeys(place.ref for place in each.stated_in))

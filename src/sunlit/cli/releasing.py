@@ -16,7 +16,7 @@ from sunlit.errors import BLOCKED
 from sunlit.wording import count
 
 if TYPE_CHECKING:
-    from sunlit.release.blockers import Blocker
+    from sunlit.records import Blocker
 
 PANEL = "Release"
 

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 from sunlit.demo.collection import Transfer, write_transfer
 from sunlit.formats.rows import read_labels
-from sunlit.mosaic.findings import Checked
-from sunlit.mosaic.report import describe
+from sunlit.mosaic.findings import ListedFinding
+from sunlit.mosaic.secrets import describe
 from sunlit.records import PartKind
 from sunlit.release.folders import require_empty
 from sunlit.reports import Report, Table
@@ -198,7 +198,7 @@ def _look_ahead(workspace: Workspace) -> Report:
     return Report("Look ahead (sunlit mosaic)", blocks)
 
 
-def _chain(checked: Checked) -> Iterator[Table]:
+def _chain(checked: ListedFinding) -> Iterator[Table]:
     for chain in checked.evidence[:1]:
         rows = [
             (link.text, "public" if link.public else link.places[0].ref) for link in chain.links

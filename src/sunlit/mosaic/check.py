@@ -1,14 +1,17 @@
-"""The mosaic check: every secret, triple or question, against one proposal."""
+"""The mosaic check: every secret, triple or question, against one disclosure."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields, replace
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sunlit.mosaic.claims import Material
-from sunlit.mosaic.findings import Fact, Finding, Question, Secret
-from sunlit.mosaic.options import Options
-from sunlit.records import Place, Triple
+from sunlit.mosaic.findings import Fact, Finding, ListedFinding, Origin
+from sunlit.mosaic.graph.mentions import named_together
+from sunlit.mosaic.material import Material, divided
+from sunlit.mosaic.names import in_words
+from sunlit.mosaic.options import MosaicOptions
+from sunlit.mosaic.secrets import ListedSecret, Question, Secret, has_triples
+from sunlit.records import Disclosure, Entry, Place, Triple
 
 if TYPE_CHECKING:
     from sunlit.mosaic.graph.triples import TripleCheck
@@ -16,12 +19,50 @@ if TYPE_CHECKING:
 _OPENED_ALONE = "The records opened so far expose it, though the undecided ones would obscure it."
 
 
+def check_listed(
+    disclosure: Disclosure,
+    listed: Sequence[ListedSecret],
+    goes_out: Callable[[Entry], bool],
+    options: MosaicOptions,
+) -> tuple[ListedFinding, ...]:
+    """A finding and a verdict for each secret, if the records that `goes_out` picks went out."""
+    if not listed:
+        return ()
+    secrets, limits = [each.secret for each in listed], options.limits
+    public, proposed, withheld = divided(disclosure, goes_out, triples=has_triples(listed))
+    opened = proposed.only({entry.ref for entry in disclosure.entries if entry.opened})
+    sooner = opened if len(opened.sources) < len(proposed.sources) else None
+    findings = check(secrets, public, proposed, withheld, options, opened=sooner)
+    left = proposed.less({item for found in findings for item in found.cut})
+    confirmed = [e.secret for e in listed if e.confirmed and isinstance(e.secret, Triple)]
+    together: Mapping[Any, list[Place]] = named_together(confirmed, left.sources)
+    texts = {entry.ref: entry.record.text for entry in disclosure.entries}
+
+    def passage(item: Origin) -> str:
+        if isinstance(item, Fact):
+            return in_words(item.triple)
+        return " ".join(texts[item.ref][item.start : item.end].split())
+
+    return tuple(
+        ListedFinding(
+            *(getattr(found, each.name) for each in fields(Finding)),
+            id=secret.id,
+            confirmed=secret.confirmed,
+            blocks=secret.confirmed and limits.blocks(found.public, found.exposure),
+            verdict=limits.verdict(found.public, found.exposure),
+            passages=tuple(map(passage, found.cut)),
+            named_together=tuple(together.get(found.secret, ())),
+        )
+        for secret, found in zip(listed, findings, strict=True)
+    )
+
+
 def check(
     secrets: Sequence[Secret],
     public: Material,
     proposed: Material,
     withheld: Material,
-    options: Options,
+    options: MosaicOptions,
     *,
     opened: Material | None = None,
 ) -> list[Finding]:
@@ -38,14 +79,14 @@ def check(
         from sunlit.mosaic.graph.triples import TripleCheck
 
         known = chain(public.triples(), proposed.triples(), withheld.triples())
-        graph = TripleCheck(triples, public.claims(), known, options)
+        graph = TripleCheck(triples, public.stated(), known, options)
     found: dict[Secret, Finding] = {}
-    made: set[Fact | Place] = set()
+    made: set[Origin] = set()
     # An answerer may be slow, and scores its own cuts, so it is asked again only after others.
     unasked = questions
     while True:
         left = proposed.less(made)
-        inferred = graph.assess(triples, left.claims(), explained=not made) if graph else []
+        inferred = graph.assess(triples, left.stated(), explained=not made) if graph else []
         for each in (*inferred, *_answered(unasked, public, left, withheld, options)):
             found[each.secret] = _extended(found.get(each.secret, each), each)
         cut = {item for each in found.values() for item in each.cut}
@@ -60,7 +101,11 @@ def check(
 
 
 def _answered(
-    questions: list[Question], public: Material, left: Material, rest: Material, options: Options
+    questions: list[Question],
+    public: Material,
+    left: Material,
+    rest: Material,
+    options: MosaicOptions,
 ) -> list[Finding]:
     if not questions:
         return []
@@ -80,13 +125,13 @@ def _answered(
 
 
 def _exposed_sooner(
-    graph: "TripleCheck", found: dict[Secret, Finding], opened: Material, options: Options
+    graph: "TripleCheck", found: dict[Secret, Finding], opened: Material, options: MosaicOptions
 ) -> list[Finding]:
-    """Undecided records can lift a secret's rivals above it, so that less would tell more."""
+    """The secrets that the opened records alone expose. Undecided ones can lift their rivals."""
     reached = [each for each in found if isinstance(each, Triple) and found[each].evidence]
     return [
         replace(first := found[each.secret], cut=_joined(first, each), note=_OPENED_ALONE)
-        for each in (graph.assess(reached, opened.claims(), explained=False) if reached else ())
+        for each in (graph.assess(reached, opened.stated(), explained=False) if reached else ())
         if each.cut and options.limits.blocks(each.public, each.exposure)
     ]
 
@@ -99,5 +144,5 @@ def _extended(first: Finding, later: Finding) -> Finding:
     return replace(first, after=later.after, cut=_joined(first, later), evaluators=trials)
 
 
-def _joined(first: Finding, later: Finding) -> tuple[Fact | Place, ...]:
+def _joined(first: Finding, later: Finding) -> tuple[Origin, ...]:
     return tuple(dict.fromkeys(first.cut + later.cut))

@@ -5,25 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from sunlit.records import Place, Record, Span, Triple
-
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    question: str
-    answer: str
-
-
-Secret = Triple | Question
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """A record as a reader has it, or would have it. Only what is `shown` counts."""
-
-    ref: str
-    record: Record
-    shown: tuple[Span, ...]
+from sunlit.mosaic.secrets import Secret
+from sunlit.records import Place, Triple
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +14,10 @@ class Fact:
     """A triple that was proposed for release as such, and not read from a record."""
 
     triple: Triple
+
+
+Origin = Fact | Place
+"""Where a reader gets a triple or a sentence from, and so what to withhold to take it back."""
 
 
 class Verdict(StrEnum):
@@ -66,7 +53,7 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class ChainLink:
     """One step of an inference: a sentence, or a triple and the sentences that state it."""
 
     text: str
@@ -77,10 +64,10 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Chain:
-    """How an evaluator reaches a secret."""
+    """The steps by which an evaluator reaches a secret."""
 
     evaluator: str
-    links: tuple[Link, ...]
+    links: tuple[ChainLink, ...]
     rule: str = ""
     """The rule that the links follow, in words, if the evaluator has one."""
     score: float | None = None
@@ -100,6 +87,8 @@ class Trial:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A secret's exposures, the evidence for them, and the cut that would protect it."""
+
     secret: Secret
     public: float | None
     """The exposure from public material alone; None if the secret could not be assessed."""
@@ -107,13 +96,13 @@ class Finding:
     """With everything that is proposed for release."""
     after: float | None
     """Once all cuts are made."""
-    cut: tuple[Fact | Place, ...] = ()
+    cut: tuple[Origin, ...] = ()
     evidence: tuple[Chain, ...] = ()
     evaluators: tuple[Trial, ...] = ()
     note: str = ""
     """Why it was not assessed, or why no cut helps. Never quotes a record or a secret."""
 
-    def standing(self, link: Link) -> Literal["public", "under review", "cut"]:
+    def standing(self, link: ChainLink) -> Literal["public", "under review", "cut"]:
         if link.public:
             return "public"
         sources = link.places or ((Fact(link.triple),) if link.triple else ())
@@ -121,7 +110,7 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Checked(Finding):
+class ListedFinding(Finding):
     """A finding for a secret on a team's list."""
 
     id: str
@@ -138,7 +127,7 @@ class Checked(Finding):
 def finding(
     secret: Secret,
     trials: Iterable[Trial],
-    cut: Iterable[Fact | Place] = (),
+    cut: Iterable[Origin] = (),
     evidence: Iterable[Chain] = (),
     note: str = "",
 ) -> Finding:

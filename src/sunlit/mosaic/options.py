@@ -1,21 +1,24 @@
 """How a mosaic check is to be run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sunlit.errors import BadInput, choose
-from sunlit.graph.predictors import PREDICTORS
-from sunlit.language.answerers import ANSWERERS
+from sunlit.graph.predictors import PREDICTORS, predictor
+from sunlit.graph.predictors.training import Learner, learn
+from sunlit.language.answerers import ANSWERERS, answerer
 from sunlit.mosaic.findings import Limits
-from sunlit.mosaic.graph.rules import WrittenRule, starting_rules
+from sunlit.mosaic.rules import WrittenRule, starting_rules
 from sunlit.progress import Progress, quietly
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class MosaicOptions:
     models: Sequence[str] = ()
-    """Predictors and answerers together. A kind that is not named keeps its default."""
+    """The evaluators for this check: predictors and answerers together."""
+    defaults: Sequence[str] = ()
+    """Stand in for a kind that `models` lacks. Failing those, `rulen` and `lexical` do."""
     limits: Limits = field(default_factory=Limits)
     below: float | None = None
     """Cut a triple only until its exposure is under this, and not right down to public."""
@@ -25,12 +28,12 @@ class Options:
     endpoint: str | None = None
     allow_remote: bool = False
     seed: int = 0
-    folder: Path | None = None
-    """Where trained predictors are kept."""
+    learn: Learner = learn
+    """Gives a predictor that is trained on the public graph."""
     progress: Progress = quietly
 
     def __post_init__(self) -> None:
-        for name in self.models:
+        for name in (*self.models, *self.defaults):
             choose({**PREDICTORS, **ANSWERERS}, name.partition(":")[0], "model")
         if self.below is not None and self.thorough:
             raise BadInput("A cut is either thorough, or only to below an exposure. Choose one.")
@@ -39,10 +42,37 @@ class Options:
 
     @property
     def predictors(self) -> list[str]:
-        named = (name.lower() for name in self.models if name.lower() in PREDICTORS)
-        return list(dict.fromkeys(named)) or ["rulen"]
+        return _predictors(self.models) or _predictors(self.defaults) or ["rulen"]
 
     @property
     def answerers(self) -> list[str]:
-        named = (name for name in self.models if name.lower() not in PREDICTORS)
-        return list(dict.fromkeys(named)) or ["lexical"]
+        return _answerers(self.models) or _answerers(self.defaults) or ["lexical"]
+
+
+def usable_evaluators(names: Iterable[str]) -> list[str]:
+    """The predictors and answerers that these names give, each shown to load on this machine.
+
+    Paths are made absolute, so that the names can be stored and used from any folder.
+    """
+    options = MosaicOptions([name.strip() for name in names if name.strip()])
+    answerers = [_anchored(name) for name in options.answerers]
+    for name in options.predictors:
+        predictor(name, relations=1)
+    for name in answerers:
+        answerer(name)
+    return [*options.predictors, *answerers]
+
+
+def _anchored(name: str) -> str:
+    kind, colon, models = name.partition(":")
+    paths = ((each, Path(each).expanduser()) for each in models.strip().split("+") if each)
+    anchored = (str(path.absolute()) if path.exists() else each for each, path in paths)
+    return f"{kind.strip().lower()}{colon}{'+'.join(anchored)}"
+
+
+def _predictors(names: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(name.lower() for name in names if name.lower() in PREDICTORS))
+
+
+def _answerers(names: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(name for name in names if name.lower() not in PREDICTORS))

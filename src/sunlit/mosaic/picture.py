@@ -6,7 +6,7 @@ from textwrap import fill
 from typing import TYPE_CHECKING
 
 from sunlit.mosaic.findings import Finding
-from sunlit.mosaic.graph.names import entity_key, relation_in_words
+from sunlit.mosaic.names import entity_key, relation_in_words
 from sunlit.records import Triple
 from sunlit.reports import Figure
 

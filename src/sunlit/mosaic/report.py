@@ -3,17 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from sunlit.mosaic.findings import (
-    Checked,
-    Finding,
-    Limits,
-    Question,
-    Secret,
-    Trial,
-    Verdict,
-)
-from sunlit.mosaic.graph.names import in_words
+from sunlit.mosaic.findings import Finding, Limits, ListedFinding, Trial, Verdict
 from sunlit.mosaic.picture import picture
+from sunlit.mosaic.secrets import describe
 from sunlit.records import Place
 from sunlit.reports import Figure, Heading, Report, Table
 from sunlit.wording import count, some
@@ -24,13 +16,7 @@ Block = str | Heading | Table | Figure
 _MOST_PICTURES = 30
 
 
-def describe(secret: Secret) -> str:
-    if isinstance(secret, Question):
-        return f"{secret.question} → {secret.answer}"
-    return in_words(secret)
-
-
-def report(checked: Sequence[Checked], limits: Limits) -> Report:
+def report(checked: Sequence[ListedFinding], limits: Limits) -> Report:
     """The most pressing first. A derived secret is listed only if the release tells on it."""
     order = list(Verdict)
     listed = sorted(
@@ -80,7 +66,7 @@ def explain(found: Finding, *, drawn: bool = True) -> Iterator[Block]:
         yield Table("Evaluators tried", ["Evaluator", "Public>", "Exposure>", "After>"], tried)
 
 
-def _scope(checked: Sequence[Checked], limits: Limits) -> str:
+def _scope(checked: Sequence[ListedFinding], limits: Limits) -> str:
     if not checked:
         return "No secret has been named, and none was found in withheld text."
     tried = dict.fromkeys(trial.evaluator for each in checked for trial in each.evaluators)
@@ -96,7 +82,7 @@ def _exposures(measured: Finding | Trial) -> list[str]:
     return ["?" if value is None else f"{value:.2f}" for value in values]
 
 
-def _verdict(checked: Checked) -> str:
+def _verdict(checked: ListedFinding) -> str:
     suffix = ", blocks" if checked.blocks else "" if checked.confirmed else ", unconfirmed"
     return f"{checked.verdict}{suffix}"
 

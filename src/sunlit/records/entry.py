@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from sunlit.records.judgement import Decision, Deletion, Outcome
-from sunlit.records.record import Part, PartKind, Record, Span, merged
+from sunlit.records.judgement import Decision, Deletion, Outcome, RedactionKind
+from sunlit.records.record import Part, PartKind, Record
+from sunlit.records.spans import Span, merged
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,8 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """A record with its standing decision, deletions and included parts."""
+
     number: int
     """Its name in public. It says nothing of the record, and is the same in every release."""
     ref: str
@@ -74,3 +77,8 @@ class Entry:
 
     def with_deletions(self, deletions: Iterable[Deletion]) -> "Entry":
         return replace(self, deletions=(*self.deletions, *deletions))
+
+    def without_cuts(self) -> "Entry":
+        """The entry with only the deletions that people made for their own sake."""
+        kept = tuple(each for each in self.deletions if each.kind is not RedactionKind.CUT)
+        return self if len(kept) == len(self.deletions) else replace(self, deletions=kept)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sunlit.records.record import Span
+from sunlit.records.spans import Span
 
 
 class Triple(NamedTuple):

@@ -1,10 +1,11 @@
 """What a person decides about a record."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
 from sunlit.records.record import Box
+from sunlit.results import INTERNAL
 
 
 class Outcome(StrEnum):
@@ -42,6 +43,23 @@ class Decision:
     at: datetime
 
 
+class RedactionKind(StrEnum):
+    """How a redaction was made."""
+
+    TEXT = "text"
+    """Each occurrence of a typed text in one record."""
+    RULE = "rule"
+    """Each occurrence of a typed text in every record, those added later included."""
+    SELECTION = "selection"
+    """Exact characters: selected, suggested, or named by a blocker."""
+    AREA = "area"
+    """A box or a page, with the text that stands in it."""
+    CUT = "cut"
+    """Made by the mosaic check. It protects a secret, and is not itself one."""
+    ATTACHMENT_NAME = "attachment name"
+    """Implied by withholding an attachment, and never stored."""
+
+
 @dataclass(frozen=True, slots=True)
 class Deletion:
     """One place that a redaction withholds: a span of the text, or else a box on a page."""
@@ -53,3 +71,6 @@ class Deletion:
     box: Box | None = None
     redaction: int = 0
     """The id of the redaction that made it."""
+    kind: RedactionKind = RedactionKind.SELECTION
+    typed: str | None = field(default=None, metadata=INTERNAL)
+    """The text as it was typed, for the kinds `text` and `rule`."""

@@ -1,26 +1,9 @@
 """A record is one text, fixed at ingest. Everything else points into it, in code points."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple, Self
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-
-
-def merged(spans: Iterable[tuple[int, int]]) -> list[Span]:
-    """The same characters as sorted spans that neither touch nor overlap."""
-    result: list[Span] = []
-    for start, end in sorted(spans):
-        if result and start <= result[-1].end:
-            result[-1] = Span(result[-1].start, max(end, result[-1].end))
-        else:
-            result.append(Span(start, end))
-    return result
 
 
 class PartKind(StrEnum):

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sunlit.language.phrases import Phrases
-from sunlit.records import Deletion, Entry
+from sunlit.records import Deletion, Entry, RedactionKind
+
+_REASON = "Names a withheld attachment."
 
 
 def hide_withheld_names(entries: Sequence[Entry]) -> list[Entry]:
@@ -22,7 +24,7 @@ def hide_withheld_names(entries: Sequence[Entry]) -> list[Entry]:
 def _without(parent: Entry, names: dict[str, tuple[str, ...]]) -> Entry:
     codes = list(names.values())
     return parent.with_deletions(
-        Deletion(*match.span, codes[match.phrase], "Names a withheld attachment.")
+        Deletion(*match.span, codes[match.phrase], _REASON, kind=RedactionKind.ATTACHMENT_NAME)
         for match in Phrases(names).find(parent.record.content)
         if match.whole
     )

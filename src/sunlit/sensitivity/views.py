@@ -68,7 +68,7 @@ class Document:
 
     @classmethod
     def analysed(cls, record: Record) -> Self:
-        from sunlit.language.names.tagging import tag
+        from sunlit.language.names.taggers import tag
 
         tagged = tag(record.content)
         return cls.of(record, statements(record, tagged), suggest(record, tagged))

@@ -14,14 +14,15 @@ from numpy.typing import NDArray
 from sunlit.errors import BadInput
 from sunlit.graph.predictors import predictor
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Predictor, Training
-from sunlit.mosaic.findings import Fact, Finding, Limits, Link, Trial, finding
-from sunlit.mosaic.graph.cuts import TIME_LIMIT, Cuts, Threat, cut
+from sunlit.graph.predictors.protocol import Predictor, Training
+from sunlit.graph.predictors.training import learn
+from sunlit.mosaic.findings import ChainLink, Fact, Finding, Limits, Trial, finding
+from sunlit.mosaic.graph.cuts import TIME_LIMIT, Cuts, cut
 from sunlit.mosaic.graph.evidence import evidence
 from sunlit.mosaic.graph.exposure import nominations
-from sunlit.mosaic.graph.learning import learn
-from sunlit.mosaic.graph.names import in_words
+from sunlit.mosaic.graph.threats import Threat
 from sunlit.mosaic.measures import Measures, fraction, fuse, measure, paired_t
+from sunlit.mosaic.names import in_words
 from sunlit.progress import Progress, quietly
 from sunlit.records import Triple
 from sunlit.results import INTERNAL
@@ -113,8 +114,8 @@ def study_graph_mosaic(
     training = Training(seed, epochs, focus, progress)
     runs = [_Run(name, data, training, folder, below) for name in wanted]
     rows = {run.name: run.row([each for each in runs if each is not run]) for run in runs}
-    edges, review = data.disclosure.graph.edges, int(data.disclosure.review.sum())
-    frequency = np.bincount(edges[:, 1], minlength=data.disclosure.graph.relations)
+    edges, review = data.reviewed.graph.edges, int(data.reviewed.review.sum())
+    frequency = np.bincount(edges[:, 1], minlength=data.reviewed.graph.relations)
     order = np.argsort([frequency[each.relation] for each in data.secrets], kind="stable")
     return GraphMosaicStudy(
         rows,
@@ -137,17 +138,15 @@ class _Run:
         self, name: str, data: Split, training: Training, folder: Path | None, below: float | None
     ) -> None:
         self.name, self.data, self.below, self.progress = name, data, below, training.progress
-        disclosure, started = data.disclosure, process_time()
-        model: Predictor = learn(name, disclosure.public, training, folder)
+        reviewed, started = data.reviewed, process_time()
+        model: Predictor = learn(name, reviewed.public, training, folder)
         self.train_seconds = process_time() - started
-        self.threats = [Threat.of(model, contest, disclosure) for contest in data.secrets]
-        self.before: Values = np.array(
-            [threat.exposure(disclosure.graph) for threat in self.threats]
-        )
+        self.threats = [Threat.of(model, contest, reviewed) for contest in data.secrets]
+        self.before: Values = np.array([threat.exposure(reviewed.graph) for threat in self.threats])
         self.rankings: list[list[int]] = []
         for done, (contest, before) in enumerate(zip(data.secrets, self.before, strict=True)):
             self.progress(f"Nominating with {name}", done, len(data.secrets))
-            ablations = model.ablate(disclosure.graph, contest, disclosure.review)
+            ablations = model.ablate(reviewed.graph, contest, reviewed.review)
             self.rankings.append([each.edge for each in nominations(ablations, before)])
         self.cuts = self._cut([self])
         self.drops: dict[str, Values] = {}
@@ -179,16 +178,16 @@ class _Run:
 
     def examples(self, names: Mapping[str, str]) -> Iterator[Finding]:
         """The secrets whose exposure this model's cut lowers most."""
-        disclosure, vocabulary = self.data.disclosure, self.data.vocabulary
-        graph, left = disclosure.graph, self.cuts.left
+        reviewed, vocabulary = self.data.reviewed, self.data.vocabulary
+        graph, left = reviewed.graph, self.cuts.left
 
         def named(row: NDArray[np.integer]) -> Triple:
             [(head, relation, tail)] = vocabulary.decode(row[None].astype(np.int32))
             return Triple(names.get(head, head), relation, names.get(tail, tail))
 
-        def link(edge: int) -> Link:
+        def link(edge: int) -> ChainLink:
             triple = named(graph.edges[edge])
-            return Link(in_words(triple), not disclosure.review[edge], triple=triple)
+            return ChainLink(in_words(triple), not reviewed.review[edge], triple=triple)
 
         trials = {
             threat: Trial(self.name, threat.public, before, threat.exposure(left))
@@ -206,10 +205,10 @@ class _Run:
     def _cut(self, runs: Sequence["_Run"], *, thorough: bool = False) -> Cuts:
         self.progress(f"Cutting with {' and '.join(run.name for run in runs)}", 0, None)
         threats = [threat for run in runs for threat in run.threats]
-        return cut(self.data.disclosure, threats, _LIMITS, below=self.below, thorough=thorough)
+        return cut(self.data.reviewed, threats, _LIMITS, below=self.below, thorough=thorough)
 
     def _drops(self, deleted: Sequence[Sequence[int]]) -> Values:
-        return self._drop_to(map(self.data.disclosure.graph.without, deleted))
+        return self._drop_to(map(self.data.reviewed.graph.without, deleted))
 
     def _removed(self, cuts: Cuts) -> Values:
         return self._drop_to([cuts.left] * len(self.threats))

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sunlit.mosaic.findings import Fact
-from sunlit.mosaic.report import Block, describe, explain
+from sunlit.mosaic.report import Block, explain
+from sunlit.mosaic.secrets import describe
 from sunlit.reports import Figure, Heading, Report, Table
 from sunlit.studies.graph_mosaic import GraphMosaicStudy, Values
 

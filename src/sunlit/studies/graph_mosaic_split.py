@@ -7,17 +7,17 @@ import numpy as np
 
 from sunlit.errors import BadInput, choose
 from sunlit.graph.predictors.adjacency import Graph, Numbers
-from sunlit.graph.predictors.contract import Contest
+from sunlit.graph.predictors.protocol import Contest
 from sunlit.graph.triples import Edges, Vocabulary
-from sunlit.mosaic.graph.cuts import Disclosure
 from sunlit.mosaic.graph.exposure import contests
+from sunlit.mosaic.graph.threats import ReviewGraph
 from sunlit.records import Triple
 
 
 @dataclass(frozen=True, slots=True)
 class Split:
     vocabulary: Vocabulary
-    disclosure: Disclosure
+    reviewed: ReviewGraph
     """It holds no secret."""
     secrets: list[Contest]
 
@@ -35,9 +35,9 @@ def split(triples: Sequence[Triple], secrets: str, number: int, seed: int) -> Sp
     chosen = select(edges, number, random)
     rest = np.delete(edges, chosen, axis=0)
     graph = Graph.of(rest, len(vocabulary.entities) + 1, len(vocabulary.relations))
-    disclosure = Disclosure(graph, np.arange(len(rest)) < len(rest) // 3)
+    reviewed = ReviewGraph(graph, np.arange(len(rest)) < len(rest) // 3)
     drawn = contests(vocabulary.decode(edges[chosen]), vocabulary, edges, seed)
-    return Split(vocabulary, disclosure, list(drawn))
+    return Split(vocabulary, reviewed, list(drawn))
 
 
 def _at_random(edges: Edges, number: int, random: np.random.Generator) -> Numbers:

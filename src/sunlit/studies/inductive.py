@@ -14,11 +14,11 @@ from sunlit.errors import BadInput
 from sunlit.formats.triples import read_triples
 from sunlit.graph.predictors import predictor
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Contest, Predictor, Training
+from sunlit.graph.predictors.protocol import Contest, Predictor, Training
+from sunlit.graph.predictors.training import learn
 from sunlit.graph.ranking import rank
 from sunlit.graph.triples import Edges, Vocabulary
 from sunlit.mosaic.graph.exposure import contests, exposure, nominations
-from sunlit.mosaic.graph.learning import learn
 from sunlit.mosaic.measures import paired_t
 from sunlit.progress import Progress, quietly
 from sunlit.reports import Report, Table

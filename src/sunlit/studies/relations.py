@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from sunlit.errors import BadInput, choose
-from sunlit.language.names.tagging import tag
+from sunlit.language.names.taggers import tag
 from sunlit.language.relations.extractors import EXTRACTORS, Extractor, load, shipped
 from sunlit.language.relations.facts import Fact, Passage, Tally
 from sunlit.progress import Progress

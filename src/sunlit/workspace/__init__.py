@@ -4,7 +4,7 @@ Each operation is a function in one of the rooms behind it. docs/architecture.md
 """
 
 from sunlit.workspace.disclosure import (
-    blockers,
+    conflicts,
     kept_releases,
     mosaic,
     releases,
@@ -12,13 +12,13 @@ from sunlit.workspace.disclosure import (
     secrets,
     verification,
 )
-from sunlit.workspace.disclosure.blockers import Accepted, Conflicts
+from sunlit.workspace.disclosure.conflicts import Accepted, Conflicts
 from sunlit.workspace.disclosure.kept_releases import Built, Releases
 from sunlit.workspace.disclosure.mosaic import Mosaic
 from sunlit.workspace.disclosure.releases import Published
-from sunlit.workspace.disclosure.secrets import ListedSecret, Secrets, SecretsAdded
+from sunlit.workspace.disclosure.secrets import Secrets, SecretsAdded
 from sunlit.workspace.disclosure.verification import Verified
-from sunlit.workspace.intake import facts, files, labels
+from sunlit.workspace.intake import facts, ingest, labels
 from sunlit.workspace.intake.facts import Facts
 from sunlit.workspace.intake.labels import Labelled
 from sunlit.workspace.intake.receipts import Ingested, Refused
@@ -52,7 +52,7 @@ from sunlit.workspace.review.related import Related, Relative
 from sunlit.workspace.review.search import Hits
 from sunlit.workspace.review.suggestions import Dismissed
 from sunlit.workspace.review.watch_list import WatchList
-from sunlit.workspace.scoring import analyses, scores
+from sunlit.workspace.scoring import models, scores
 from sunlit.workspace.scoring.scores import Assessed
 from sunlit.workspace.store import audit_log, backups, integrity, optimistic_lock, settings
 from sunlit.workspace.store.audit_log import AuditTrail
@@ -89,7 +89,6 @@ __all__ = [
     "Issued",
     "Labelled",
     "Lease",
-    "ListedSecret",
     "Matches",
     "Mosaic",
     "Preview",
@@ -133,13 +132,13 @@ class Workspace(Case):
     >>> workspace.release("out")
     """
 
-    ingest = files.ingest
+    ingest = ingest.ingest
     label = labels.label
     facts = facts.facts
 
     assess = scores.assess
     explain = scores.explain
-    extractor = analyses.extractor
+    extractor = models.extractor
 
     show = records.show
     search_spans = search.search_spans
@@ -191,7 +190,6 @@ class Workspace(Case):
     summaries = lists.summaries
     refs_of = lists.refs_of
     numbers_of = lists.numbers_of
-    rules_among = lists.rules_among
     status = status.status
 
     add_secret = secrets.add_secret
@@ -200,9 +198,9 @@ class Workspace(Case):
     secrets = secrets.secrets
     rules = rules.rules
     mosaic = mosaic.mosaic
-    conflicts = blockers.conflicts
-    accept = blockers.accept
-    withhold = blockers.withhold
+    accept = conflicts.accept
+    withhold = conflicts.withhold
+    conflicts = conflicts.conflicts
     release = releases.release
     publish = releases.publish
     verify = verification.verify
@@ -216,6 +214,7 @@ class Workspace(Case):
     jobs = schedule.jobs
 
     configure = settings.configure
+    configure_remotely = settings.configure_remotely
     newest_event = optimistic_lock.newest_event
     having_seen = optimistic_lock.having_seen
     audit_trail = audit_log.audit_trail

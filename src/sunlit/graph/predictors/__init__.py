@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sunlit.errors import choose, require_extra
 
 if TYPE_CHECKING:
-    from sunlit.graph.predictors.contract import Predictor
+    from sunlit.graph.predictors.protocol import Predictor
 
 PREDICTORS = {
     "rulen": ("rulen", "RuleN"),

@@ -5,7 +5,8 @@ import torch
 from torch import Tensor, nn
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
-from sunlit.graph.predictors.contract import (
+from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
+from sunlit.graph.predictors.protocol import (
     HOPS,
     Ablation,
     Contest,
@@ -13,7 +14,6 @@ from sunlit.graph.predictors.contract import (
     ablate_each,
     neighbourhood,
 )
-from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
 from sunlit.graph.predictors.subgraphs import Subgraphs, enclose
 from sunlit.graph.ranking import rank
 

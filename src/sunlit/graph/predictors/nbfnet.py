@@ -5,15 +5,9 @@ import torch
 from torch import Tensor, nn
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
-from sunlit.graph.predictors.contract import (
-    Ablation,
-    Contest,
-    Scores,
-    ablate_each,
-    neighbourhood,
-)
 from sunlit.graph.predictors.messages import Bundles, receive
 from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
+from sunlit.graph.predictors.protocol import Ablation, Contest, Scores, ablate_each, neighbourhood
 
 _LAYERS = 6
 _EDGE_DROPOUT = 0.15

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from sunlit.graph.predictors.adjacency import Graph, Numbers
-from sunlit.graph.predictors.contract import Scores, Training
+from sunlit.graph.predictors.protocol import Scores, Training
 from sunlit.weights import Arrays
 from sunlit.weights.tensors import arrays_of, device, restore
 

@@ -1,55 +1,49 @@
 """RuleN (Meilicke et al., 2018): rules that infer a relation from a path."""
 
 from collections.abc import Iterable, Iterator
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 
 from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
-from sunlit.graph.predictors.contract import HOPS, Ablation, Contest, Scores, Training
 from sunlit.graph.predictors.paths import body_of, guide_to, labels_of, paths, sample_pairs
+from sunlit.graph.predictors.protocol import (
+    HOPS,
+    Ablation,
+    Contest,
+    Firings,
+    Rule,
+    Scores,
+    Training,
+)
 from sunlit.weights import Arrays
 
 _SAMPLED_TRIPLES = 1000
 _RULES_PER_RELATION = 500
 # Added to a rule's pairs, so that one seen once and right once is not taken as certain.
 _DOUBT = 5
+_DEPTH, _DECIMALS = 3, 4
 
-DECIMALS = 4
-"""Of a confidence."""
-DEPTH = 3
-"""How many rules count towards a score."""
 
 # Each is too small to outweigh a step in the confidence before it.
-_WEIGHTS = 10.0 ** (-(DECIMALS + 1) * np.arange(DEPTH))
-
-
-class Rule(NamedTuple):
-    relation: int
-    labels: tuple[int, ...]
-    """The path from head to tail."""
-    confidence: float
-
-
-class Firings(NamedTuple):
-    """Paths that match rules, by triple and then from the most confident rule down."""
-
-    triple: Numbers
-    rule: Numbers
-    edges: Numbers
+_WEIGHTS = 10.0 ** (-(_DECIMALS + 1) * np.arange(_DEPTH))
 
 
 _NO_FIRINGS = Firings(np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, HOPS), np.int64))
 
 
 class RuleN:
-    """confidence(r ← path) = pairs with the path and r ÷ (pairs with the path + 5), on a sample.
+    """Path rules, each with a confidence that is estimated on a sample.
+
+    confidence(r ← path) = pairs with the path and r ÷ (pairs with the path + 5)
 
     A triple scores its best rule's confidence; the next two rules break ties. Deleting an edge
     can therefore only lower a score.
     """
 
     FOCUSES: ClassVar[bool] = True
+    DEPTH: ClassVar[int] = _DEPTH
+    DECIMALS: ClassVar[int] = _DECIMALS
 
     def __init__(self, relations: int) -> None:
         self.relations = relations
@@ -83,7 +77,7 @@ class RuleN:
         return Rule(int(self._relation[number]), path, float(self.confidence[number]))
 
     def firings(self, graph: Graph, triples: Numbers) -> Iterator[Firings]:
-        """In batches, each with all the firings of its triples. They share one relation."""
+        """The firings of triples that share one relation, in batches that never split a triple."""
         if (relation := int(triples[0, 1])) not in self._of_relation:
             return
         own, guide = self._of_relation[relation]
@@ -106,7 +100,7 @@ class RuleN:
         return scores
 
     def ablate(self, graph: Graph, contest: Contest, removable: Mask) -> list[Ablation]:
-        """Misses nothing: to lower a score, an edge must be on every path of a rule that counts."""
+        """Delete each edge that is on every path of a rule that counts. No other can matter."""
         triple, rule, edges = self.support(graph, contest)
         suspects = {
             edge
@@ -137,7 +131,7 @@ class RuleN:
         _, firsts = np.unique(np.c_[relation, body][order], axis=0, return_index=True)
         kept = order[np.sort(firsts)]
         self._relation, self._body = relation[kept], body[kept]
-        self.confidence = confidence[kept].round(DECIMALS)
+        self.confidence = confidence[kept].round(_DECIMALS)
         by_body = np.lexsort((self._body, self._relation))
         relations, starts = np.unique(self._relation[by_body], return_index=True)
         groups = np.split(by_body, starts)[1:]
@@ -166,5 +160,5 @@ def _leaders(triple: Numbers, rule: Numbers) -> tuple[Numbers, Numbers]:
     new[1:] = (triple[1:] != triple[:-1]) | (rule[1:] != rule[:-1])
     [rows] = new.nonzero()
     places = np.arange(len(rows)) - np.searchsorted(triple[rows], triple[rows])
-    counted = places < DEPTH
+    counted = places < _DEPTH
     return rows[counted], places[counted]

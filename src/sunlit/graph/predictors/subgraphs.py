@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from sunlit.graph.predictors.adjacency import Exits, Graph, Mask, Numbers
-from sunlit.graph.predictors.contract import HOPS
+from sunlit.graph.predictors.protocol import HOPS
 
 # Between hubs, only the entities nearest to both ends are kept.
 _MOST_NODES = 16

@@ -10,10 +10,3 @@ class Mention(NamedTuple):
     start: int
     end: int
     type: str
-
-
-def mentions(text: str) -> list[Mention]:
-    # Not at the top: every command imports this package, and few need numpy.
-    from sunlit.language.names.tagging import tag
-
-    return tag(text).mentions()

@@ -13,7 +13,6 @@ from sunlit.language.tokens import Marks, Tokens, means
 from sunlit.language.vectors import directions
 
 KIND = "names 1"
-SHIPPED = Path(__file__).with_name("names.npz")
 
 OUTSIDE = len(TYPES)
 """The class of a token that is in no mention."""

@@ -1,12 +1,11 @@
 """Reading a text with the tagger."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from sunlit.language.names import PERSON, TYPES, Mention
-from sunlit.language.names.network import OUTSIDE, SHIPPED, WIDTH, Floats, Network
+from sunlit.language.names.network import OUTSIDE, WIDTH, Floats, Network
 from sunlit.language.names.routing import routing
 from sunlit.language.tokens import BREAK, Indices, Marks, Tokens, means, runs, tokenize
 
@@ -44,11 +43,12 @@ class Tagged:
         return list(map(Mention, starts.tolist(), ends.tolist(), types))
 
 
-def tag(text: str) -> Tagged:
+def tag_with(network: Network, text: str) -> Tagged:
+    """The mentions that a network finds in a text, made consistent within it."""
     tokens = tokenize(text)
     machinery, owners = routing(text)
     written = ~tokens.marked(machinery)
-    reading = _shipped().read(tokens, written)
+    reading = network.read(tokens, written)
     states, classes = np.zeros((len(tokens), WIDTH), np.float32), _nothing(len(tokens))
     opens, identifying = np.zeros(len(tokens), np.bool_), np.zeros(len(tokens), np.float32)
     states[written], classes[written], opens[written], identifying[written] = reading
@@ -101,8 +101,3 @@ def _doubt_odd_people(
         )
         if not word[0].isalpha() or (odd and chances[mention, PERSON] < _VERY_LIKELY):
             chances[mention, PERSON] = 0
-
-
-@cache
-def _shipped() -> Network:
-    return Network.load(SHIPPED)

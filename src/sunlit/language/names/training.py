@@ -24,7 +24,7 @@ _BATCH = 10
 _HIDDEN = 32
 
 
-class Tagger(nn.Module):
+class TrainableNetwork(nn.Module):
     """`network.Network`, with dropout and gradients."""
 
     def __init__(self) -> None:
@@ -76,7 +76,7 @@ def train(
     if not any(token.type not in (OUTSIDE, UNKNOWN) for text in texts for token in text):
         raise BadInput("The examples mark no names, so there is nothing to learn from.")
     torch.manual_seed(seed)
-    random, model = Random(seed), Tagger()
+    random, model = Random(seed), TrainableNetwork()
     disguised = Disguises(texts, random)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
     for epoch in range(epochs):
@@ -107,7 +107,7 @@ def _stretches(
     return stretches
 
 
-def _loss(model: Tagger, batch: list[list[Labelled]]) -> Tensor:
+def _loss(model: TrainableNetwork, batch: list[list[Labelled]]) -> Tensor:
     words, *labels = zip(*chain.from_iterable(batch), strict=True)
     places = {word: place for place, word in enumerate(dict.fromkeys(words))}
     positions = torch.tensor([places[word] for word in words]).view(len(batch), -1)

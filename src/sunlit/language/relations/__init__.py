@@ -24,7 +24,7 @@ def statements(
     record: Record, tagged: "Tagged | None" = None, extractor: Extractor | None = None
 ) -> list[Statement]:
     """Who wrote to whom, and then what the text says. `tagged` is `tag(record.content)`."""
-    from sunlit.language.names.tagging import tag
+    from sunlit.language.names.taggers import tag
     from sunlit.language.relations.entities import Entities
 
     tagged = tagged or tag(record.content)

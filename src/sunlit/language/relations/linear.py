@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from sunlit.errors import BadInput
-from sunlit.language.names.tagging import Tagged, tag
+from sunlit.language.names.taggers import tag
+from sunlit.language.names.tagging import Tagged
 from sunlit.language.relations.facts import Fact, Passage, relations_in
 from sunlit.language.relations.pairs import BITS, ROLES, Pairs
 from sunlit.progress import Progress

@@ -5,12 +5,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 import numpy as np
 
 from sunlit.graph.predictors.adjacency import Graph, Numbers
-from sunlit.graph.predictors.contract import HOPS, Contest, Predictor
 from sunlit.graph.predictors.paths import paths
-from sunlit.graph.predictors.rulen import RuleN
-from sunlit.mosaic.findings import Chain, Link
-from sunlit.mosaic.graph.names import relation_in_words
-from sunlit.mosaic.graph.rules import Step, WrittenRule
+from sunlit.graph.predictors.protocol import HOPS, Contest, Predictor, RulePredictor
+from sunlit.mosaic.findings import Chain, ChainLink
+from sunlit.mosaic.names import relation_in_words
+from sunlit.mosaic.rules import Step, WrittenRule
 
 _BEST = 3
 _MOST = 8
@@ -22,14 +21,14 @@ def evidence(
     graph: Graph,
     contest: Contest,
     cut: Collection[int],
-    link: Callable[[int], Link],
+    link: Callable[[int], ChainLink],
     relations: Sequence[str],
 ) -> Iterator[Chain]:
     """The best few paths, and one through each edge of the cut.
 
     A neural evaluator does not say which paths it used, so for it the shortest stand in.
     """
-    if isinstance(evaluator, RuleN):
+    if isinstance(evaluator, RulePredictor):
         _, rules, found = evaluator.support(graph, contest)
         for row in _telling(found, cut):
             relation, labels, confidence = evaluator.rule(rules[row])
@@ -51,5 +50,5 @@ def _telling(found: Numbers, cut: Collection[int]) -> list[int]:
     return sorted({*range(min(_BEST, len(found))), *firsts.tolist()})[:_MOST]
 
 
-def _links(path: Numbers, link: Callable[[int], Link]) -> tuple[Link, ...]:
+def _links(path: Numbers, link: Callable[[int], ChainLink]) -> tuple[ChainLink, ...]:
     return tuple(link(edge) for edge in path.tolist() if edge >= 0)

@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 
 from sunlit.graph.predictors.adjacency import Graph, Numbers
-from sunlit.graph.predictors.contract import Ablation, Contest, Scores
+from sunlit.graph.predictors.protocol import Ablation, Contest, Scores
 from sunlit.graph.ranking import rank
 from sunlit.graph.triples import Edges, Vocabulary
 from sunlit.records import Triple

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from sunlit.language.phrases import Phrases
 from sunlit.language.prose import ROUTING
 from sunlit.language.sentences import sentences
-from sunlit.mosaic.findings import Source
+from sunlit.mosaic.material import Source
 from sunlit.records import Place, Span, Triple
 
 

@@ -6,44 +6,44 @@ from dataclasses import dataclass
 import numpy as np
 
 from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Predictor, Training
-from sunlit.graph.predictors.rulen import Rule, RuleN
+from sunlit.graph.predictors.protocol import Predictor, Rule, RulePredictor, Training
 from sunlit.graph.triples import Vocabulary
-from sunlit.mosaic.claims import Claim
-from sunlit.mosaic.findings import Chain, Fact, Finding, Link, Trial, finding
-from sunlit.mosaic.graph.cuts import TIME_LIMIT, Cuts, Disclosure, Threat, cut
+from sunlit.mosaic.findings import Chain, ChainLink, Finding, Origin, Trial, finding
+from sunlit.mosaic.graph.cuts import TIME_LIMIT, Cuts, cut
 from sunlit.mosaic.graph.evidence import evidence
 from sunlit.mosaic.graph.exposure import CONFOUNDS, contests, exposure
-from sunlit.mosaic.graph.learning import learn
-from sunlit.mosaic.graph.names import in_words, key
-from sunlit.mosaic.graph.rules import WrittenRule, relations_in, with_symmetries
-from sunlit.mosaic.options import Options
+from sunlit.mosaic.graph.threats import ReviewGraph, Threat
+from sunlit.mosaic.names import in_words, key
+from sunlit.mosaic.options import MosaicOptions
+from sunlit.mosaic.rules import WrittenRule, relations_in, with_symmetries
 from sunlit.records import Place, Triple
 
 STATED = "stated"
 """Stands for an evaluator where a secret needs no inferring."""
 
+_Stated = tuple[Triple, Origin]
+
 
 @dataclass(frozen=True, slots=True)
-class _Claimed:
-    """A graph that knows where each edge is claimed. The public edges come first."""
+class _SourcedGraph:
+    """A graph that knows the origins of each edge. The public edges come first."""
 
     graph: Graph
     edges: dict[Triple, int]
-    claims: list[list[Claim]]
+    stated: list[list[_Stated]]
     public: int
 
-    def sources(self, edge: int) -> list[Fact | Place]:
-        return list(dict.fromkeys(claim.where for claim in self.claims[edge]))
+    def sources(self, edge: int) -> list[Origin]:
+        return list(dict.fromkeys(origin for _, origin in self.stated[edge]))
 
-    def link(self, edge: int) -> Link:
-        triple = self.claims[edge][0].triple
+    def link(self, edge: int) -> ChainLink:
+        triple, _ = self.stated[edge][0]
         places = tuple(each for each in self.sources(edge) if isinstance(each, Place))
-        return Link(in_words(triple), edge < self.public, places, triple)
+        return ChainLink(in_words(triple), edge < self.public, places, triple)
 
 
 class TripleCheck:
-    """Learns from the public claims once, and can then assess any proposal.
+    """The check on triples. It learns from the public ones once, and can then assess any proposal.
 
     Confounds are drawn from `known`, which is every triple whether withheld or not, so that a
     decision or a redaction never changes them.
@@ -52,9 +52,9 @@ class TripleCheck:
     def __init__(
         self,
         secrets: Sequence[Triple],
-        public: Iterable[Claim],
+        public: Iterable[_Stated],
         known: Iterable[Triple],
-        options: Options,
+        options: MosaicOptions,
     ) -> None:
         self._options, self._public = options, _grouped(public)
         true = {*map(key, set(known)), *self._public}
@@ -67,7 +67,7 @@ class TripleCheck:
         keys = [each for each in map(key, secrets) if vocabulary.knows(each)]
         drawn = contests(keys, vocabulary, vocabulary.encode(true), options.seed)
         self._contests = dict(zip(keys, drawn, strict=True))
-        graph = self._claimed({}).graph
+        graph = self._sourced({}).graph
         self._evaluators = {name: self._trained(name, graph) for name in options.predictors}
         self._from_public = {
             secret: {
@@ -80,40 +80,38 @@ class TripleCheck:
         }
 
     def assess(
-        self, secrets: Sequence[Triple], proposed: Iterable[Claim], *, explained: bool = True
+        self, secrets: Sequence[Triple], proposed: Iterable[_Stated], *, explained: bool = True
     ) -> list[Finding]:
         """A finding for each of these secrets, with cuts that are made for all of them together."""
-        claimed, options = self._claimed(_grouped(proposed)), self._options
+        sourced, options = self._sourced(_grouped(proposed)), self._options
         threats = {secret: self._threats(secret) for secret in map(key, secrets)}
-        stated = (claimed.edges[secret] for secret in threats.keys() & claimed.edges.keys())
-        disclosure = Disclosure(
-            claimed.graph.without(edge for edge in stated if edge >= claimed.public),
-            np.arange(len(claimed.edges)) >= claimed.public,
-            claimed.sources,
+        stated = (sourced.edges[secret] for secret in threats.keys() & sourced.edges.keys())
+        reviewed = ReviewGraph(
+            sourced.graph.without(edge for edge in stated if edge >= sourced.public),
+            np.arange(len(sourced.edges)) >= sourced.public,
+            sourced.sources,
         )
         options.progress("Finding cuts", 0, None)
         every = [threat for each in threats.values() for threat in each.values()]
-        cuts = cut(
-            disclosure, every, options.limits, below=options.below, thorough=options.thorough
-        )
+        cuts = cut(reviewed, every, options.limits, below=options.below, thorough=options.thorough)
         return [
-            self._finding(secret, threats[key(secret)], claimed, cuts, explained=explained)
+            self._finding(secret, threats[key(secret)], sourced, cuts, explained=explained)
             for secret in secrets
         ]
 
-    def _claimed(self, proposed: dict[Triple, list[Claim]]) -> _Claimed:
+    def _sourced(self, proposed: dict[Triple, list[_Stated]]) -> _SourcedGraph:
         keys = [*sorted(self._public), *sorted(proposed.keys() - self._public.keys())]
-        known, claims = self._vocabulary, proposed | self._public
+        known, stated = self._vocabulary, proposed | self._public
         graph = Graph.of(known.encode(keys), len(known.entities) + 1, len(known.relations))
         edges = {triple: edge for edge, triple in enumerate(keys)}
-        return _Claimed(graph, edges, [claims[triple] for triple in keys], len(self._public))
+        return _SourcedGraph(graph, edges, [stated[triple] for triple in keys], len(self._public))
 
     def _trained(self, name: str, public: Graph) -> Predictor:
         options = self._options
         focus = frozenset(contest.relation for contest in self._contests.values())
         training = Training(options.seed, focus=focus, progress=options.progress)
-        evaluator = learn(name, public, training, options.folder)
-        if isinstance(evaluator, RuleN):
+        evaluator = options.learn(name, public, training)
+        if isinstance(evaluator, RulePredictor):
             evaluator.adopt(map(self._encoded, with_symmetries(options.rules)))
         return evaluator
 
@@ -123,10 +121,10 @@ class TripleCheck:
         return Rule(number[rule.relation], tuple(labels), rule.confidence)
 
     def _threats(self, secret: Triple) -> dict[str, Threat]:
-        """Nothing is gained by holding one evaluator below what another gets from public facts."""
+        """Each evaluator's threat, to be cut back to the highest public exposure among them all."""
         public = self._from_public.get(secret, {})
         return {
-            name: Threat(self._evaluators[name], self._contests[secret], max(public.values()))
+            name: Threat.of(self._evaluators[name], self._contests[secret], max(public.values()))
             for name in public
         }
 
@@ -134,14 +132,14 @@ class TripleCheck:
         self,
         secret: Triple,
         threats: dict[str, Threat],
-        claimed: _Claimed,
+        sourced: _SourcedGraph,
         cuts: Cuts,
         *,
         explained: bool,
     ) -> Finding:
-        own, graph, trials = key(secret), claimed.graph, []
-        stated = [claimed.edges[own]] if own in claimed.edges else []
-        chains = [Chain(STATED, (claimed.link(edge),), score=1.0) for edge in stated]
+        own, graph, trials = key(secret), sourced.graph, []
+        stated = [sourced.edges[own]] if own in sourced.edges else []
+        chains = [Chain(STATED, (sourced.link(edge),), score=1.0) for edge in stated]
         if own in self._public:
             note = "Public material states it, so no cut helps."
             return finding(secret, [Trial(STATED, 1.0, 1.0, 1.0)], (), chains, note)
@@ -155,9 +153,9 @@ class TripleCheck:
             trials.append(Trial(name, self._from_public[own][name], before, after))
             if explained:
                 chains += evidence(
-                    name, evaluator, graph, threat.contest, edges, claimed.link, self._relations
+                    name, evaluator, graph, threat.contest, edges, sourced.link, self._relations
                 )
-        places = (where for edge in sorted({*edges, *stated}) for where in claimed.sources(edge))
+        places = (where for edge in sorted({*edges, *stated}) for where in sourced.sources(edge))
         notes = self._notes(own, trials, proven=cuts.proven or not edges)
         return finding(secret, trials, dict.fromkeys(places), _distinct(chains), " ".join(notes))
 
@@ -174,9 +172,10 @@ class TripleCheck:
                 "Its relation is in no fact and no rule. Check the spelling against "
                 "`sunlit rules`, add a rule, or put the secret as a question."
             )
-        if secret.relation in self._learnt or (name == "rulen" and secret.relation in self._ruled):
+        takes_rules = isinstance(self._evaluators[name], RulePredictor)
+        if secret.relation in self._learnt or (takes_rules and secret.relation in self._ruled):
             return None
-        remedy = "Add public facts" + (", or a rule." if name == "rulen" else ".")
+        remedy = "Add public facts" + (", or a rule." if takes_rules else ".")
         return f"No public fact has its relation, so {name} has nothing to go on. {remedy}"
 
     def _notes(self, secret: Triple, trials: Collection[Trial], *, proven: bool) -> Iterator[str]:
@@ -200,7 +199,7 @@ class TripleCheck:
 
 
 def _distinct(chains: Iterable[Chain]) -> Iterable[Chain]:
-    """A sentence may state a relation both ways round, and that is one piece of evidence."""
+    """One chain for each set of sources, since a sentence may state a relation both ways round."""
     by_source: dict[Hashable, Chain] = {}
     for chain in chains:
         sources = tuple(link.places or link.triple for link in chain.links)
@@ -208,10 +207,10 @@ def _distinct(chains: Iterable[Chain]) -> Iterable[Chain]:
     return by_source.values()
 
 
-def _grouped(claims: Iterable[Claim]) -> dict[Triple, list[Claim]]:
-    grouped: dict[Triple, list[Claim]] = {}
-    for claim in claims:
-        grouped.setdefault(key(claim.triple), []).append(claim)
+def _grouped(stated: Iterable[_Stated]) -> dict[Triple, list[_Stated]]:
+    grouped: dict[Triple, list[_Stated]] = {}
+    for triple, origin in stated:
+        grouped.setdefault(key(triple), []).append((triple, origin))
     return grouped
 
 

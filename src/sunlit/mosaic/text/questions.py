@@ -8,7 +8,9 @@ from sunlit.language.answerers import answerer
 from sunlit.language.answerers.chains import Search
 from sunlit.language.answerers.protocol import Enquiry
 from sunlit.language.answerers.terms import Sought, terms
-from sunlit.mosaic.findings import Chain, Finding, Limits, Question, Source, Trial, finding
+from sunlit.mosaic.findings import Chain, Finding, Limits, Trial, finding
+from sunlit.mosaic.material import Source
+from sunlit.mosaic.secrets import Question
 from sunlit.mosaic.text.cuts import LONGEST_CUT, Cut, Probe, protect
 from sunlit.mosaic.text.sources import Library
 from sunlit.records import Record

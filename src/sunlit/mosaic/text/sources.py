@@ -7,7 +7,8 @@ from itertools import chain
 
 from sunlit.language.answerers.corpus import REDACTED, Corpus, Paragraph, Spot
 from sunlit.language.sentences import sentences
-from sunlit.mosaic.findings import Link, Source
+from sunlit.mosaic.findings import ChainLink
+from sunlit.mosaic.material import Source
 from sunlit.records import PartKind, Place, Record, Span
 
 _MEMO_SUBJECT = re.compile(
@@ -42,9 +43,11 @@ class Library:
             for source in self._copies[number]
         ]
 
-    def link(self, spot: Spot) -> Link:
+    def link(self, spot: Spot) -> ChainLink:
         public = bool(self.corpus.public[spot.paragraph])
-        return Link(" ".join(self.corpus.line(spot).split()), public, tuple(self.places([spot])))
+        return ChainLink(
+            " ".join(self.corpus.line(spot).split()), public, tuple(self.places([spot]))
+        )
 
     def _paragraph(self, number: int) -> Paragraph:
         source = self._copies[number][0]

@@ -14,7 +14,7 @@ __all__ = ["KINDS", "suggest"]
 
 def suggest(record: Record, tagged: "Tagged | None" = None) -> list[Suggestion]:
     """What needs no training, in order and never overlapping. `tagged` is `tag(record.content)`."""
-    from sunlit.language.names.tagging import tag
+    from sunlit.language.names.taggers import tag
     from sunlit.sensitivity.suggestions import identities
     from sunlit.sensitivity.suggestions.patterns import by_form
     from sunlit.sensitivity.suggestions.terms import special_categories

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from sunlit import weights
-from sunlit.language.names.tagging import tag
+from sunlit.language.names.taggers import DEFAULT, Tagger
 from sunlit.records import Record, Suggestion
 from sunlit.sensitivity.suggestions.kinds import united
 from sunlit.sensitivity.suggestions.lessons import Lesson
@@ -18,13 +18,15 @@ _KIND = "suggestions 1"
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class RedactionModel:
+    """The models of which phrases and which paragraphs a team redacts."""
+
     spans: SpanModel | None = None
     paragraphs: ParagraphModel | None = None
 
     @classmethod
-    def learn(cls, lessons: Sequence[Lesson], seed: int = 0) -> Self:
-        return cls(SpanModel.fit(lessons, seed), ParagraphModel.fit(lessons, seed))
+    def learn(cls, lessons: Sequence[Lesson], seed: int = 0, tagger: Tagger = DEFAULT) -> Self:
+        return cls(SpanModel.fit(lessons, seed, tagger), ParagraphModel.fit(lessons, seed))
 
     @property
     def basis(self) -> str:
@@ -33,10 +35,15 @@ class Habits:
         sources = [count(int(model.examples), noun) for model, noun in models if model]
         return f"Suggestions learnt from {' and '.join(sources)}." if sources else ""
 
-    def revise(self, record: Record, suggested: Sequence[Suggestion]) -> list[Suggestion]:
-        """`suggested` is `suggest(record)`. Only a whole paragraph may overlap another."""
+    def revise(
+        self, record: Record, suggested: Sequence[Suggestion], tagger: Tagger = DEFAULT
+    ) -> list[Suggestion]:
+        """`suggest(record)` as the team would have it, given the tagger that was learnt with.
+
+        Only a whole paragraph may overlap another suggestion.
+        """
         if self.spans:
-            suggested = united(self.spans.revise(tag(record.content), suggested))
+            suggested = united(self.spans.revise(tagger.tag(record.content), suggested))
         return [*suggested, *(self.paragraphs.find(record) if self.paragraphs else ())]
 
     def save(self, path: Path) -> None:

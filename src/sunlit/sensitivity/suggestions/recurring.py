@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from sunlit.language.folding import skeleton
-from sunlit.language.names import mentions
 from sunlit.language.names.people import TITLES, Name
+from sunlit.language.names.taggers import DEFAULT, Tagger
 from sunlit.language.phrases import Phrases
 from sunlit.records import Span, Suggestion
 
@@ -22,8 +22,12 @@ _FORENAMES = re.compile(
 
 
 class Recurring:
-    def __init__(self, watched: Sequence[str], redacted: Sequence[str]) -> None:
-        self._watched = watched
+    """Finds watched terms, texts that are redacted elsewhere, and other forms of redacted names."""
+
+    def __init__(
+        self, watched: Sequence[str], redacted: Sequence[str], tagger: Tagger = DEFAULT
+    ) -> None:
+        self._watched, self._tagger = watched, tagger
         self._redacted = [text for text in redacted if len(skeleton(text)) >= _SHORTEST]
 
     def find(self, text: str) -> Iterator[Suggestion]:
@@ -34,7 +38,7 @@ class Recurring:
                 continue
             if name is None:
                 yield Suggestion(*match.span, kind)
-            elif (span := _variant(text, match.span, name)) and _is_person(name):
+            elif (span := _variant(text, match.span, name)) and _is_person(name, self._tagger):
                 yield Suggestion(*span, kind)
 
     @cached_property
@@ -57,11 +61,12 @@ def _names(texts: Sequence[str]) -> list[Name]:
 
 
 @lru_cache(maxsize=2**14)
-def _is_person(name: Name) -> bool:
-    """Asked only of a name that a record has, since a team may have redacted thousands."""
+def _is_person(name: Name, tagger: Tagger) -> bool:
+    """Whether a name is a person's. It is slow, so it is asked only of names that a record has."""
     if name.title:
         return True
-    return any(each.type == "person" for each in mentions(f"I wrote to {name} about it."))
+    mentions = tagger.tag(f"I wrote to {name} about it.").mentions()
+    return any(each.type == "person" for each in mentions)
 
 
 def _variant(text: str, span: Span, name: Name) -> Span | None:

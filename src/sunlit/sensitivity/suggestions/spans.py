@@ -11,7 +11,8 @@ from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 
 from sunlit.language.names.spelling import TRAIT, spellings
-from sunlit.language.names.tagging import Tagged, tag
+from sunlit.language.names.taggers import Tagger
+from sunlit.language.names.tagging import Tagged
 from sunlit.language.tokens import BREAK, Indices, Tokens, runs
 from sunlit.records import PartKind, Span, Suggestion
 from sunlit.sensitivity.suggestions import suggest
@@ -44,7 +45,7 @@ class SpanModel(NamedTuple):
     examples: NDArray[np.intp]
 
     @classmethod
-    def fit(cls, lessons: Sequence[Lesson], seed: int) -> Self | None:
+    def fit(cls, lessons: Sequence[Lesson], seed: int, tagger: Tagger) -> Self | None:
         """From lessons, latest first. Nothing, without two short redactions and text left."""
         from sklearn.linear_model import LogisticRegression
 
@@ -57,7 +58,7 @@ class SpanModel(NamedTuple):
         share = min(1, _MOST_TOKENS / max(words, 1))
         parts = []
         for lesson in lessons:
-            tagged = tag(lesson.record.content)
+            tagged = tagger.tag(lesson.record.content)
             suggested = suggest(lesson.record, tagged)
             redacted, known = _labels(lesson, tagged.tokens)
             for each in suggested:

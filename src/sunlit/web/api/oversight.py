@@ -50,4 +50,5 @@ def settings(visit: Visit) -> Settings:
 
 @router.post("/settings")
 def configure(visit: Visit, changes: dict[str, bool | float | str]) -> Settings:
-    return visit.workspace.configure(**changes)
+    """Change settings. A model must be one that ships, and cannot be a file of the server's."""
+    return visit.workspace.configure_remotely(**changes)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sunlit.records import Box, Span
+from sunlit.records import Box, RedactionKind, Span
 from sunlit.sensitivity.suggestions import KINDS
 from sunlit.sensitivity.suggestions.kinds import suggested_code
 from sunlit.web.pages.highlights import Highlight
@@ -56,11 +56,10 @@ def offers(workspace: Workspace, record: ShownRecord) -> list[SuggestionGroup]:
     ]
 
 
-def redactions(workspace: Workspace, record: ShownRecord) -> list[RedactionGroup]:
+def redactions(record: ShownRecord) -> list[RedactionGroup]:
     grouped = defaultdict(list)
     for deletion in record.redactions:
         grouped[deletion.redaction].append(deletion)
-    rules = workspace.rules_among(grouped)
     made = []
     for number, deletions in grouped.items():
         spans = [Span(each.start, each.end) for each in deletions if each.end > each.start]
@@ -68,9 +67,8 @@ def redactions(workspace: Workspace, record: ShownRecord) -> list[RedactionGroup
         said = (record.text[slice(*span)][:_QUOTED] for span in spans)
         text = some(list({each.lower(): each for each in said}.values()), 2)
         grounds = deletions[0].codes, deletions[0].reason
-        made.append(
-            RedactionGroup(f"r{number}", number, text, spans, boxes, *grounds, number in rules)
-        )
+        is_rule = deletions[0].kind is RedactionKind.RULE
+        made.append(RedactionGroup(f"r{number}", number, text, spans, boxes, *grounds, is_rule))
     return made
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from fastapi import APIRouter, Response
 
-from sunlit.mosaic.findings import Checked, Verdict
+from sunlit.mosaic.findings import ListedFinding, Verdict
 from sunlit.mosaic.picture import picture
-from sunlit.mosaic.report import describe
+from sunlit.mosaic.secrets import describe
 from sunlit.records import Place
 from sunlit.web.arguments import PageNumber
 from sunlit.web.pages.rendering import page, paginate
@@ -48,11 +48,10 @@ def secrets(visit: Visit, page_number: PageNumber = 1) -> Response:
         codes={each.id: each.codes for each in kept},
         pictures=visit.run(_pictures, shown.items) if shown.items else {},
         quotes=dict(zip(places, visit.workspace.quotes(places, around=60), strict=True)),
-        # A secret's blocker has an id that starts with the secret's own.
-        blockers={each.id.partition("-")[0]: each for each in blocked},
+        blockers={each.secret: each for each in blocked},
     )
 
 
-def _pictures(_: Workspace, checked: Sequence[Checked]) -> dict[str, str]:
+def _pictures(_: Workspace, checked: Sequence[ListedFinding]) -> dict[str, str]:
     """In a process of their own, since matplotlib is slow and its settings are global."""
     return {each.id: figure.uri() for each in checked if (figure := picture(each))}

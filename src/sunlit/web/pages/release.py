@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from sunlit.records import BlockerKind
 from sunlit.web.arguments import Number, PageNumber
 from sunlit.web.pages.rendering import page, paginate
 from sunlit.web.visits import Visit
@@ -28,7 +29,7 @@ def release(visit: Visit, page_number: PageNumber = 1) -> Response:
 @router.get("/parts/conflicts")
 def conflicts(visit: Visit, page_number: PageNumber = 1) -> Response:
     blocked = visit.ask(Workspace.conflicts).blocked
-    to_settle = [each for each in blocked if each.kind != "approval"]
+    to_settle = [each for each in blocked if each.kind is not BlockerKind.APPROVAL]
     shown = paginate(to_settle, page_number, _CONFLICTS)
     return page(
         visit,

@@ -39,7 +39,7 @@ def review(visit: Visit, number: Number, asked: Annotated[Placed, Query()]) -> R
     seen = workspace.newest_event()
     [line] = workspace.summaries([number])
     [record] = workspace.show(line.ref).records
-    made = annotations.redactions(workspace, record)
+    made = annotations.redactions(record)
     offers = [] if record.public else annotations.offers(workspace, record)
     reasons = Reasons() if record.sensitivity is None else workspace.explain(line.ref)
     marks = [

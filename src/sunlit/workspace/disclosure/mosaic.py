@@ -1,30 +1,36 @@
 """The mosaic check: which secrets a release would give away, how, and what to cut to stop it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
-from sunlit.mosaic.findings import Checked, Fact, Finding, Limits
-from sunlit.mosaic.graph.names import in_words
-from sunlit.mosaic.graph.rules import starting_rules
-from sunlit.records import Entry, Place, Triple
-from sunlit.release.blockers import Blocker
+from sqlalchemy import Connection
+
+from sunlit.mosaic.findings import Fact, Limits, ListedFinding, Origin
+from sunlit.mosaic.material import may_go_out
+from sunlit.mosaic.rules import starting_rules
+from sunlit.mosaic.secrets import ListedSecret
+from sunlit.records import Blocker, Place, RedactionKind
 from sunlit.reports import Report, Table
 from sunlit.results import INTERNAL
-from sunlit.workspace.disclosure.material import CUT, Holdings, may_go_out
+from sunlit.workspace.disclosure.outgoing import read_disclosure
 from sunlit.workspace.disclosure.rules import own_rules
-from sunlit.workspace.disclosure.secrets import ListedSecret, all_secrets, choose_secrets
-from sunlit.workspace.disclosure.snapshot import propose
+from sunlit.workspace.disclosure.secrets import ready_to_check, secret_list, select_secrets
 from sunlit.workspace.intake.facts import FactStatus, record_status
 from sunlit.workspace.review.redactions import Codes, record_redaction
-from sunlit.workspace.store import audit_chain, settings
+from sunlit.workspace.scoring.models import predictor_learner
+from sunlit.workspace.store.audit_chain import head
 from sunlit.workspace.store.case import Case, listed
 from sunlit.workspace.store.optimistic_lock import having_seen
+from sunlit.workspace.store.settings import current
+
+if TYPE_CHECKING:
+    from sunlit.mosaic.options import MosaicOptions
 
 
 @dataclass(frozen=True, slots=True)
 class Mosaic:
-    secrets: tuple[Checked, ...]
+    secrets: tuple[ListedFinding, ...]
     redactions: int = 0
     """How many places were withheld, if the cuts were applied."""
     facts_withheld: int = 0
@@ -56,31 +62,56 @@ def mosaic(
     """Measure each secret, or `only` some, against all that is not closed or retained.
 
     With `apply`, the cuts become redactions and withheld facts. They cite `code`, or else each
-    secret's own. `models` are predictors and answerers, as a list or joined by commas.
+    secret's own. `models` are predictors and answerers, as a list or joined by commas;
+    each kind that they name replaces the workspace's `evaluators` of that kind.
     """
-    from sunlit.workspace.disclosure.earlier import other_versions
+    from sunlit.leaks.other_versions import other_versions
+    from sunlit.mosaic.check import check_listed
 
     codes, ids = case.scheme.resolve(code), listed(only)
     named = [name.strip() for each in listed(models or ()) for name in each.split(",")]
     with case.reading() as connection:
-        holdings, seen = Holdings(propose(case, connection)), audit_chain.head(connection).id
-        kept = choose_secrets(holdings, ids) if ids else all_secrets(holdings)
-        checked = assess(
-            holdings,
-            kept,
-            may_go_out,
-            models=list(filter(None, named)),
-            below=below,
-            thorough=thorough,
-            endpoint=endpoint,
-            allow_remote=allow_remote,
-        )
-        limits = limits_of(holdings)
-        versions = () if ids else tuple(other_versions(holdings.proposal))
-    if not apply:
-        return Mosaic(checked, 0, 0, versions, limits)
-    cuts: dict[Fact | Place, tuple[str, ...]] = {}
-    for secret, found in zip(kept, checked, strict=True):
+        seen, disclosure = head(connection).id, read_disclosure(connection)
+        kept, options = secret_list(connection), mosaic_options(case, connection)
+    options = replace(
+        options,
+        models=list(filter(None, named)),
+        below=below,
+        thorough=thorough,
+        endpoint=endpoint,
+        allow_remote=allow_remote,
+    )
+    secrets, disclosure = select_secrets(case, disclosure, kept, ids)
+    checked = check_listed(ready_to_check(case, disclosure, secrets), secrets, may_go_out, options)
+    versions = () if ids else tuple(other_versions(disclosure))
+    places, facts = _apply(case, seen, secrets, checked, codes) if apply else (0, 0)
+    return Mosaic(checked, places, facts, versions, options.limits)
+
+
+def mosaic_options(case: Case, connection: Connection) -> "MosaicOptions":
+    """The workspace's evaluators, limits and rules."""
+    from sunlit.mosaic.options import MosaicOptions
+
+    chosen = current(connection)
+    return MosaicOptions(
+        defaults=chosen.evaluators.split(","),
+        limits=Limits(chosen.mosaic_threshold, chosen.mosaic_margin),
+        rules=[*starting_rules(), *own_rules(connection)],
+        learn=predictor_learner(case),
+        progress=case.progress,
+    )
+
+
+def _apply(
+    case: Case,
+    seen: int,
+    secrets: Sequence[ListedSecret],
+    checked: Sequence[ListedFinding],
+    codes: tuple[str, ...],
+) -> tuple[int, int]:
+    """Make the cuts, and count the places and the facts that they withhold."""
+    cuts: dict[Origin, tuple[str, ...]] = {}
+    for secret, found in zip(secrets, checked, strict=True):
         for item in found.cut:
             cuts[item] = codes or tuple(dict.fromkeys(cuts.get(item, ()) + secret.codes))
     places = {item: cited for item, cited in cuts.items() if isinstance(item, Place)}
@@ -88,65 +119,10 @@ def mosaic(
     refs = list(dict.fromkeys(place.ref for place in places))
     with having_seen(case, seen, refs).change("mosaic cut") as change:
         for cited in dict.fromkeys(places.values()):
-            record_redaction(change, [each for each in places if places[each] == cited], cited, CUT)
+            alike = [each for each in places if places[each] == cited]
+            record_redaction(change, alike, cited, "Cut by the mosaic check.", RedactionKind.CUT)
         record_status(change, triples, FactStatus.WITHHELD)
         if cuts:
             ids = [each.id for each in checked if each.cut]
             change.detail = {"secrets": ids, "refs": refs, "facts": len(triples)}
-    return Mosaic(checked, len(places), len(triples), versions, limits)
-
-
-def assess(
-    holdings: Holdings,
-    kept: Sequence[ListedSecret],
-    goes_out: Callable[[Entry], bool],
-    **choices: Any,
-) -> tuple[Checked, ...]:
-    """Each secret, if the records that `goes_out` picks were released with the surviving facts."""
-    from sunlit.mosaic.check import check
-    from sunlit.mosaic.graph.mentions import named_together
-    from sunlit.mosaic.options import Options
-
-    proposal, limits = holdings.proposal, limits_of(holdings)
-    options = Options(
-        limits=limits,
-        rules=[*starting_rules(), *own_rules(proposal.connection)],
-        folder=proposal.case.derived / "predictors",
-        progress=proposal.case.progress,
-        **choices,
-    )
-    if not kept:
-        return ()
-    secrets = [each.secret for each in kept]
-    triples = any(isinstance(secret, Triple) for secret in secrets)
-    public, proposed, withheld = holdings.divided(goes_out, triples=triples)
-    opened = proposed.only({entry.ref for entry in proposal.entries if entry.opened})
-    sooner = opened if len(opened.readings) < len(proposed.readings) else None
-    findings = check(secrets, public, proposed, withheld, options, opened=sooner)
-    left = proposed.less({item for found in findings for item in found.cut})
-    confirmed = [e.secret for e in kept if e.confirmed and isinstance(e.secret, Triple)]
-    together: Mapping[Any, list[Place]] = named_together(confirmed, left.sources)
-    texts = {entry.ref: entry.record.text for entry in proposal.entries}
-
-    def passage(item: Fact | Place) -> str:
-        if isinstance(item, Fact):
-            return in_words(item.triple)
-        return " ".join(texts[item.ref][item.start : item.end].split())
-
-    return tuple(
-        Checked(
-            *(getattr(found, each.name) for each in fields(Finding)),
-            id=secret.id,
-            confirmed=secret.confirmed,
-            blocks=secret.confirmed and limits.blocks(found.public, found.exposure),
-            verdict=limits.verdict(found.public, found.exposure),
-            passages=tuple(map(passage, found.cut)),
-            named_together=tuple(together.get(found.secret, ())),
-        )
-        for secret, found in zip(kept, findings, strict=True)
-    )
-
-
-def limits_of(holdings: Holdings) -> Limits:
-    current = settings.current(holdings.proposal.connection)
-    return Limits(current.mosaic_threshold, current.mosaic_margin)
+    return len(places), len(triples)

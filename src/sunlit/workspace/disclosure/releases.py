@@ -1,5 +1,6 @@
 """Building a release, and recording that it has been made public."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -10,15 +11,13 @@ from filelock import FileLock
 from sqlalchemy import Connection, func, select, union
 
 from sunlit.errors import BadInput, Damaged, Stale
-from sunlit.records import Entry
+from sunlit.records import Blocker, Entry, Triple
 from sunlit.release import bates, folders, sheets
-from sunlit.release.blockers import Blocker
-from sunlit.workspace.disclosure.blockers import unsettled
-from sunlit.workspace.disclosure.snapshot import propose
+from sunlit.workspace.disclosure.gates import Snapshot, blockers, take_snapshot
+from sunlit.workspace.disclosure.secrets import select_secrets
 from sunlit.workspace.review.previews import sources_of
-from sunlit.workspace.store.audit_chain import head
+from sunlit.workspace.store import catalogue
 from sunlit.workspace.store.case import Case, PathLike, Role
-from sunlit.workspace.store.catalogue import entries as entries_where
 from sunlit.workspace.store.tables import (
     acceptances,
     bates_ranges,
@@ -30,12 +29,12 @@ from sunlit.workspace.store.tables import (
     publications,
     records,
     released,
+    released_facts,
     releases,
 )
 
 if TYPE_CHECKING:
     from sunlit.release.contents import Contents
-    from sunlit.workspace.disclosure.mosaic_gate import Contribution
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,41 +70,29 @@ def release(
     It holds every record that stands decided. `schedule_date` is when an outside body approved
     the closures. `bates_prefix` is by default that of the last release.
     """
-    from sunlit.release.contents import Contents
-    from sunlit.workspace.disclosure.mosaic_gate import contribution
+    from sunlit.mosaic.gate import release_report
 
     case.require(Role.APPROVER)
-    scheme, folder = case.scheme, Path(out).absolute()
+    folder = Path(out).absolute()
     folders.require_empty(folder)
     if schedule_date and schedule_date > date.today():
         raise BadInput("The schedule date is in the future. Give the date of the approval.")
     prefix = bates_prefix and bates.checked_prefix(bates_prefix)
-    case.progress("Checking what would go out", 0, None)
     # One release at a time, so that two cannot take the same Bates numbers.
     with FileLock(case.derived / "release.lock"):
-        with case.reading() as connection:
-            seen, proposal = head(connection).id, propose(case, connection)
-            entries = proposal.entries
-            undecided = sum(entry.decision is None for entry in entries)
-            if blocked := unsettled(proposal):
-                # This result often ends up in a log, so it quotes nothing.
-                return Released(0, 0, undecided, tuple(replace(b, passage="") for b in blocked))
-            paged = [entry for entry in entries if entry.opened and entry.record.pages]
-            mosaic = contribution(proposal)
-            contents = Contents(
-                entries,
-                scheme,
-                case.originals.path,
-                sources_of(case, connection, paged),
-                mosaic.facts,
-                {"accepted.csv": sheets.as_csv(_accepted(connection)), **mosaic.reports},
-                schedule_date,
-                case.spread,
-            )
+        snapshot = take_snapshot(case)
+        entries = snapshot.disclosure.entries
+        undecided = sum(entry.decision is None for entry in entries)
+        if blocked := blockers(snapshot):
+            # This result often ends up in a log, so it quotes nothing.
+            return Released(0, 0, undecided, tuple(replace(b, passage="") for b in blocked))
+        secrets, disclosure = select_secrets(case, snapshot.disclosure, snapshot.secrets)
+        mosaic = release_report(disclosure, secrets, snapshot.options)
+        contents = _contents(case, snapshot, mosaic.files, schedule_date)
         _require_intact(case, contents)
         with folders.staged(folder) as staging:
-            unchanged = case.provided(partial(_require_still_open, entries, seen))
-            notes = _build(unchanged, staging, contents, mosaic, prefix)
+            unchanged = case.provided(partial(_require_still_open, entries, snapshot.event))
+            notes = _build(unchanged, staging, contents, disclosure.facts.surviving, prefix)
     opened, withheld = sum(e.opened for e in entries), sum(e.withheld for e in entries)
     return Released(
         opened, withheld, undecided, (), folder, (*mosaic.warnings, *notes), len(contents.facts)
@@ -129,6 +116,28 @@ def publish(case: Case, out: PathLike) -> Published:
         return Published(change.connection.scalar(size) or 0)
 
 
+def _contents(
+    case: Case, snapshot: Snapshot, reports: Mapping[str, bytes], schedule_date: date | None
+) -> "Contents":
+    from sunlit.release.contents import Contents
+
+    entries = snapshot.disclosure.entries
+    with case.reading() as connection:
+        layouts = sources_of(case, connection, (e for e in entries if e.opened and e.record.pages))
+        accepted = sheets.as_csv(_accepted(connection, snapshot.event))
+    return Contents(
+        entries,
+        case.scheme,
+        case.originals.path,
+        layouts,
+        # Sorted, since the order given could show where one was cut.
+        sorted(snapshot.disclosure.facts.surviving),
+        {"accepted.csv": accepted, **reports},
+        schedule_date,
+        case.spread,
+    )
+
+
 def _require_intact(case: Case, contents: "Contents") -> None:
     for entry in contents.entries:
         layout = [path.name for path in contents.sources.get(entry.version, ())]
@@ -139,13 +148,13 @@ def _require_intact(case: Case, contents: "Contents") -> None:
             )
 
 
-def _require_still_open(built: list[Entry], seen: int, connection: Connection) -> None:
-    """Others go on reviewing while a release is built, and may withhold part of it."""
+def _require_still_open(built: Sequence[Entry], seen: int, connection: Connection) -> None:
+    """Refuse a release if someone has withheld more of its records since event `seen`."""
     touched = union(
         *(select(t.c.version).where(t.c.event > seen) for t in (decisions, deletions, inclusions))
     )
     opened = {entry.number: entry for entry in built if entry.opened}
-    for now in entries_where(connection, records.c.version.in_(touched)):
+    for now in catalogue.entries(connection, records.c.version.in_(touched)):
         if (then := opened.get(now.number)) and not (
             now.opened
             and set(now.deletions) <= set(then.deletions)
@@ -158,7 +167,7 @@ def _require_still_open(built: list[Entry], seen: int, connection: Connection) -
 
 
 def _build(
-    case: Case, staging: Path, contents: "Contents", mosaic: "Contribution", prefix: str | None
+    case: Case, staging: Path, contents: "Contents", facts: Mapping[Triple, int], prefix: str | None
 ) -> list[str]:
     from sunlit.release import archive, internal, manifest, package
 
@@ -183,12 +192,14 @@ def _build(
         change.add(bates_ranges, ({"content": k, **v._asdict()} for k, v in plan.fresh.items()))
         shown = ({"record": e.number, "version": e.version, "shown": e.shown()} for e in opened)
         change.add(released, ({"release": number, **row} for row in shown))
-        mosaic.record(change, number)
+        change.add(released_facts, ({"release": number, "fact": each} for each in facts.values()))
         change.detail = {"release": number, "released": len(opened), "fingerprint": fingerprint}
     return notes
 
 
-def _accepted(connection: Connection) -> sheets.Table:
+def _accepted(connection: Connection, until: int) -> sheets.Table:
     query = select(*acceptances.c["blocker", "kind", "subject", "reason"], *events.c["actor", "at"])
-    rows = connection.execute(query.join(events).order_by(acceptances.c.id))
+    rows = connection.execute(
+        query.join(events).where(events.c.id <= until).order_by(acceptances.c.id)
+    )
     return [("id", "kind", "what", "reason", "by", "at"), *rows]

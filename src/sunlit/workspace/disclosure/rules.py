@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from sunlit.errors import NotFound
 from sunlit.formats.text import decode
-from sunlit.mosaic.graph.rules import WrittenRule, parse_rules, starting_rules
+from sunlit.mosaic.rules import WrittenRule, parse_rules, starting_rules
 from sunlit.workspace.store.case import Case, PathLike, Role
 from sunlit.workspace.store.tables import rulebooks
 

@@ -1,6 +1,6 @@
 """Verifying a finished release again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -10,22 +10,18 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection, Row, select
 
 from sunlit.errors import BadInput, MissingDependency
-from sunlit.language.folding import skeleton
+from sunlit.leaks.redacted_texts import sought_in_pictures
 from sunlit.records import Entry, merged
 from sunlit.release import folders
 from sunlit.release.copies import public_number
 from sunlit.release.faults import Fault
 from sunlit.workers import spread
-from sunlit.workspace.disclosure.snapshot import propose
+from sunlit.workspace.disclosure.outgoing import under_review
 from sunlit.workspace.store.case import Case, PathLike
-from sunlit.workspace.store.catalogue import among
 from sunlit.workspace.store.tables import productions, redactions, released
 
 if TYPE_CHECKING:
     from sunlit.release.verify import Approved
-
-_SHORTEST, _LONGEST = 3, 200
-"""Of a text that OCR seeks. Specks are read as one or two letters."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +45,9 @@ def verify(case: Case, out: PathLike, *, ocr: bool = False) -> Verified:
     public = folders.public_folder(Path(out))
     with case.reading() as connection:
         production = _likeliest(connection, public)
-        now = {entry.number: entry for entry in propose(case, connection).entries}
+        now = {entry.number: entry for entry in under_review(connection)}
         outdated = list(_outdated(connection, production, now))
-        sought = _redacted_texts(connection, now.values()) if ocr else ()
+        sought = sought_in_pictures(now.values()) if ocr else ()
     approved = list(manifest.read(production.manifest))
     checks = spread(partial(verify.file_faults, public), approved)
     faults = list(chain.from_iterable(case.track(checks, "Reading files back", len(approved))))
@@ -103,20 +99,6 @@ def _outdated(
                 f"records/{public_number(entry.number)}.pdf",
                 "shows what has been withheld since this release was built",
             )
-
-
-def _redacted_texts(connection: Connection, entries: Iterable[Entry]) -> tuple[str, ...]:
-    """What was typed or selected. What merely stood under a box is not secret elsewhere."""
-    texts, numbers = set(), set()
-    for entry in entries:
-        boxes = {each.redaction for each in entry.deletions if each.box}
-        for each in entry.deletions:
-            if each.redaction not in boxes:
-                texts.add(entry.record.text[each.start : each.end])
-                numbers.add(each.redaction)
-    typed = among(connection, select(redactions.c.text), redactions.c.id, numbers)
-    texts |= {row.text for row in typed if row.text}
-    return tuple(sorted(text for text in texts if _SHORTEST <= len(skeleton(text)) <= _LONGEST))
 
 
 def _legible(

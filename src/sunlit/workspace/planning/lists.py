@@ -193,13 +193,6 @@ def next_record(
     return leases.lease_first(case, candidates, still)
 
 
-def rules_among(case: Case, ids: Iterable[int]) -> set[int]:
-    """Which of these redactions were made everywhere."""
-    query = select(redactions.c.id).where(redactions.c.everywhere)
-    with case.reading() as connection:
-        return {row.id for row in among(connection, query, redactions.c.id, ids)}
-
-
 def _status(wanted: Filter) -> str:
     return choose({name: name for name in STATUSES}, wanted.status, "status")
 

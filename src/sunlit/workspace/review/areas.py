@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from sunlit.errors import BadInput
-from sunlit.records import Box, Entry
+from sunlit.records import Box, Entry, RedactionKind
 from sunlit.wording import count
 from sunlit.workspace.review.previews import source_of
-from sunlit.workspace.review.redactions import Codes, Redacted, required_codes
+from sunlit.workspace.review.redactions import Codes, Redacted, add_redaction, required_codes
 from sunlit.workspace.store.audit_chain import Change
 from sunlit.workspace.store.case import Case
 from sunlit.workspace.store.catalogue import entries_named
-from sunlit.workspace.store.tables import deletions, redactions
+from sunlit.workspace.store.tables import deletions
 
 _WHOLE = 0, 0, 1, 1
 
@@ -59,7 +59,7 @@ def _redact(case: Case, ref: str, boxes: list[Box], code: Codes, reason: str) ->
         _require_on_pages(entry, boxes)
         if {(box, codes) for box in boxes} <= {(each.box, each.codes) for each in entry.deletions}:
             return Redacted(None, len(boxes), 1)
-        [number] = change.add(redactions, [{"everywhere": False, "codes": codes, "reason": reason}])
+        number = add_redaction(change, RedactionKind.AREA, codes, reason)
         row = {"redaction": number, "version": entry.version, "start": 0, "end": 0}
         change.add(deletions, (row | {"box": box} for box in boxes))
         _withhold_text(case, change, entry, boxes, number)

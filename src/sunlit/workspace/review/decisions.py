@@ -8,8 +8,7 @@ from sqlalchemy import Connection, Row, select
 
 from sunlit.errors import BadInput, choose
 from sunlit.formats.items import one_line
-from sunlit.language.folding import words
-from sunlit.language.phrases import Phrases
+from sunlit.leaks.descriptions import names_the_record
 from sunlit.records import Outcome, Scheme
 from sunlit.workspace.store.audit_chain import Change
 from sunlit.workspace.store.case import Case, listed
@@ -187,9 +186,7 @@ def _doubtful(connection: Connection, rows: Sequence[_Row]) -> Iterator[PassedOv
 
 def _require_discreet(connection: Connection, description: str, rows: Sequence[_Row]) -> None:
     for entry in entries_numbered(connection, [row.id for row in rows]):
-        # One word, such as the subject "Budget", may fairly recur in a description.
-        names = [n for n in (entry.ref, entry.name, entry.record.header("Subject")) if words(n)[1:]]
-        if any(match.whole for match in Phrases(names).find(description)):
+        if names_the_record(description, entry):
             raise BadInput(
                 f"The description is public, and gives the name or subject of {entry.ref!r}."
             )

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from sunlit.language.folding import words
 from sunlit.language.phrases import Phrases
-from sunlit.records import Entry, Place
-from sunlit.release.blockers import Blocker
+from sunlit.records import Blocker, Entry, Place
 from sunlit.workspace.review.redactions import Occurrence, occurrences
 from sunlit.workspace.store.case import Case
 from sunlit.workspace.store.catalogue import entries_named

@@ -9,7 +9,7 @@ from sunlit.errors import BadInput, NotFound
 from sunlit.language.folding import skeleton
 from sunlit.language.misreadings import Misreadings
 from sunlit.language.phrases import Phrases
-from sunlit.records import Entry, Place, Span, merged
+from sunlit.records import Entry, Place, RedactionKind, Span, merged
 from sunlit.wording import count
 from sunlit.workspace.review.decisions import Reopened, reopen
 from sunlit.workspace.store.audit_chain import Change
@@ -101,7 +101,8 @@ def redact(
             where = "any record" if everywhere else repr(ref)
             raise BadInput(f"That text does not stand as whole words in {where}.{hint}")
         places = [Place(each.ref, each.start, each.end) for each in found.whole]
-        number = record_redaction(change, places, codes, reason, text=text, everywhere=everywhere)
+        kind = RedactionKind.RULE if everywhere else RedactionKind.TEXT
+        number = record_redaction(change, places, codes, reason, kind, text)
     return Redacted(number, len(places), len({place.ref for place in places}), found.partial)
 
 
@@ -133,9 +134,8 @@ def record_redaction(
     places: Sequence[Place],
     codes: tuple[str, ...],
     reason: str,
-    *,
+    kind: RedactionKind = RedactionKind.SELECTION,
     text: str | None = None,
-    everywhere: bool = False,
 ) -> int | None:
     """Store one redaction, as part of a larger change. Doing the same again stores nothing."""
     named = {each.ref: each for each in entries_named(change.connection, [p.ref for p in places])}
@@ -147,13 +147,25 @@ def record_redaction(
             raise BadInput(f"{place.ref!r} has no text from {place.start} to {place.end}.")
         spans[entry.version, Span(place.start, place.end)] = None
     needed = [(version, span) for version, span in spans if (version, *span, codes) not in made]
-    if not needed and not (everywhere and text not in _standing(change).values()):
+    if not needed and not (kind is RedactionKind.RULE and text not in _standing(change).values()):
         return None
-    row = {"text": text, "everywhere": everywhere, "codes": codes, "reason": reason}
-    [number] = change.add(redactions, [row])
+    number = add_redaction(change, kind, codes, reason, text)
     # All of its places, so that lifting an earlier redaction cannot open a hole in this one.
     change.add(deletions, (_deletion(number, version, span) for version, span in spans))
     change.detail |= {"redaction": number, "refs": list(named), "codes": codes}
+    return number
+
+
+def add_redaction(
+    change: Change,
+    kind: RedactionKind,
+    codes: tuple[str, ...],
+    reason: str,
+    text: str | None = None,
+) -> int:
+    """Store a redaction's own row, and give its id. The caller adds its deletions."""
+    row = {"kind": kind.value, "text": text, "codes": codes, "reason": reason}
+    [number] = change.add(redactions, [row | {"everywhere": kind is RedactionKind.RULE}])
     return number
 
 

@@ -17,6 +17,7 @@ from sunlit.workspace.review.redactions import Codes, Redacted, redact_places
 from sunlit.workspace.review.watch_list import watch_list
 from sunlit.workspace.scoring.analyses import Analysis, analyses
 from sunlit.workspace.scoring.learned_suggestions import revised
+from sunlit.workspace.scoring.models import chosen_models
 from sunlit.workspace.store.case import Case, listed
 from sunlit.workspace.store.catalogue import (
     IN_FORCE,
@@ -50,9 +51,10 @@ def suggestions_for(
     A telephone number that is listed as `redacted_elsewhere` is still of the kind `phone`.
     """
     learned = revised(case, found, [each.suggestions for each in analysed or analyses(case, found)])
+    tagger = chosen_models(case).tagger
     with case.reading() as connection:
         lists = watch_list(connection)
-        recurring = _recurring(lists.terms, _redacted_phrases(connection))
+        recurring = _recurring(lists.terms, _redacted_phrases(connection), tagger)
         dismissed = dismissed_spans(connection, (entry.version for entry in found))
     ignored = {_untitled(term) for term in lists.ignored}
     result = []

@@ -3,23 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import delete, insert, select
 
-from sunlit.errors import Damaged, NotFound
-from sunlit.files import write_whole
 from sunlit.language.relations import statements
-from sunlit.language.relations.extractors import EXTRACTORS, load, loaded, shipped
 from sunlit.records import Entry, Record, Span, Statement, Suggestion
 from sunlit.sensitivity import suggestions
-from sunlit.stamps import source_stamp
 from sunlit.workers import batched
-from sunlit.workspace.store.case import Case, PathLike, Role
+from sunlit.workspace.scoring.models import Models, chosen_models
+from sunlit.workspace.store.case import Case
 from sunlit.workspace.store.catalogue import among
-from sunlit.workspace.store.tables import extractor_choices, findings
+from sunlit.workspace.store.tables import findings
 
 _Rows = list[list[Any]]
 
@@ -34,25 +29,19 @@ class Analysis:
     """Those that need no training, and so say nothing of how the record was judged."""
 
 
-@dataclass(frozen=True, slots=True)
-class ExtractorInUse:
-    extractor: str
-    relations: tuple[str, ...]
-
-
 def analyses(case: Case, entries: Sequence[Entry], *, keep: bool = True) -> list[Analysis]:
-    """One for each entry. Call this outside a transaction, unless new ones are not to be kept."""
+    """Each entry's analysis. Call this outside a transaction, unless `keep` is false."""
     records = {entry.version: entry.record for entry in entries}
+    models = chosen_models(case)
+    stamp = models.stamp
     with case.reading() as connection:
-        model = _chosen(case, connection)[1]
-        stamp = _stamp(model)
         query = select(findings).where(findings.c.models == stamp)
         found = {
             row.version: _restored(row.statements, row.suggestions)
             for row in among(connection, query, findings.c.version, records)
         }
     missing = [version for version in records if version not in found]
-    analyse = partial(_analyse if keep else _analyse_again, model)
+    analyse = partial(_analyse if keep else _analyse_again, models)
     made = case.spread(analyse, map(records.__getitem__, missing), _weight)
     tracked = case.track(made, "Finding names and relations", len(missing)) if missing else ()
     for batch in batched(zip(missing, tracked, strict=True), _BATCH):
@@ -68,54 +57,12 @@ def analyses(case: Case, entries: Sequence[Entry], *, keep: bool = True) -> list
     return [found[entry.version] for entry in entries]
 
 
-def models(case: Case) -> str:
-    """Changes whenever `analyses` might give something else for the same record."""
-    with case.reading() as connection:
-        return _stamp(_chosen(case, connection)[1])
-
-
-def extractor(case: Case, model: PathLike | None = None) -> ExtractorInUse:
-    """Extract relations with `default`, `hrl` or a file that `train` wrote; or say which does."""
-    if model is not None:
-        own = None if str(model) in EXTRACTORS else Path(model)
-        if own and not own.is_file():
-            raise NotFound(f"No extractor {str(model)!r}. Give {', '.join(EXTRACTORS)} or a file.")
-        load(own or shipped(str(model)))
-        with case.change("extractor", Role.ADMINISTRATOR) as change:
-            data = own.read_bytes() if own else None
-            change.detail = {"name": Path(model).name, "digest": data and sha256(data).hexdigest()}
-            change.add(extractor_choices, [{**change.detail, "model": data}])
-    with case.reading() as connection:
-        name, path = _chosen(case, connection)
-    return ExtractorInUse(name, load(path).relations)
-
-
-def _chosen(case: Case, connection: Connection) -> tuple[str, Path]:
-    """The name and the file of the extractor in use."""
-    choices = extractor_choices.c
-    row = connection.execute(select(choices.name, choices.digest).order_by(-choices.id)).first()
-    if row is None or row.digest is None:
-        return (name := row.name if row else "default"), shipped(name)
-    if not (path := case.derived / f"extractor-{row.digest}.npz").is_file():
-        data = connection.scalar(select(choices.model).where(choices.digest == row.digest))
-        if not data or sha256(data).hexdigest() != row.digest:
-            raise Damaged("The stored extractor is damaged. Choose it again: `sunlit extractor`.")
-        write_whole(path, data)
-    return row.name, path
-
-
-def _stamp(model: Path) -> str:
-    return f"{source_stamp('language', 'sensitivity/suggestions')} {model.name}"
-
-
 def _weight(record: Record) -> int:
     return len(record.text)
 
 
-def _analyse(model: Path, record: Record) -> tuple[_Rows, _Rows]:
-    from sunlit.language.names.tagging import tag
-
-    tagged = tag(record.content)
+def _analyse(models: Models, record: Record) -> tuple[_Rows, _Rows]:
+    tagged = models.tagger.tag(record.content)
     stated = [
         [
             *each.triple,
@@ -125,15 +72,15 @@ def _analyse(model: Path, record: Record) -> tuple[_Rows, _Rows]:
             each.head_span,
             each.tail_span,
         ]
-        for each in statements(record, tagged, loaded(model))
+        for each in statements(record, tagged, models.extractor)
     ]
     return stated, [[s.start, s.end, s.kind] for s in suggestions.suggest(record, tagged)]
 
 
 @lru_cache(maxsize=16)
-def _analyse_again(model: Path, record: Record) -> tuple[_Rows, _Rows]:
-    """For what is not kept: a record on screen is asked for after every redaction."""
-    return _analyse(model, record)
+def _analyse_again(models: Models, record: Record) -> tuple[_Rows, _Rows]:
+    """`_analyse` with a small cache, since a record on screen is asked for after each redaction."""
+    return _analyse(models, record)
 
 
 def _restored(stated: _Rows, suggested: _Rows) -> Analysis:

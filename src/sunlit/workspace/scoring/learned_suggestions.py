@@ -7,33 +7,35 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, func, select
 
+from sunlit.language.names.taggers import Tagger
 from sunlit.records import Entry, Record, Suggestion, merged
 from sunlit.sensitivity.suggestions.lessons import Lesson
+from sunlit.workspace.scoring.models import Models, chosen_models
 from sunlit.workspace.store.case import Case
 from sunlit.workspace.store.catalogue import IN_FORCE, UNDER_REVIEW, entries_numbered
 from sunlit.workspace.store.judgements import dismissed_spans, judgements
 from sunlit.workspace.store.tables import deletions, records, redactions
 
 if TYPE_CHECKING:
-    from sunlit.sensitivity.suggestions.learning import Habits
+    from sunlit.sensitivity.suggestions.learning import RedactionModel
 
-_FILE = "habits.npz"
 # Of the records with redactions, and of those without. The latest are taken.
 _MOST = 1000
 
 
 def learn_suggestions(case: Case, *, seed: int = 0) -> str:
     """Learn afresh from the redactions in force. Says from how many, if there were enough."""
-    path = case.derived / _FILE
+    models = chosen_models(case)
+    path = _file(case, models)
     with case.reading() as connection:
         lessons = _lessons(connection)
     if lessons:
-        from sunlit.sensitivity.suggestions.learning import Habits
+        from sunlit.sensitivity.suggestions.learning import RedactionModel
 
         case.progress("Learning from redactions", 0, None)
-        if (habits := Habits.learn(lessons, seed)).basis:
-            habits.save(path)
-            return habits.basis
+        if (learnt := RedactionModel.learn(lessons, seed, models.tagger)).basis:
+            learnt.save(path)
+            return learnt.basis
     path.unlink(missing_ok=True)
     return ""
 
@@ -41,11 +43,17 @@ def learn_suggestions(case: Case, *, seed: int = 0) -> str:
 def revised(
     case: Case, entries: Sequence[Entry], suggested: Sequence[Sequence[Suggestion]]
 ) -> Iterable[Sequence[Suggestion]]:
-    """Each entry's untrained suggestions, as the team's habits change them."""
-    if not (path := case.derived / _FILE).is_file():
+    """Each entry's untrained suggestions, as the model of the team's redactions changes them."""
+    models = chosen_models(case)
+    if not (path := _file(case, models)).is_file():
         return suggested
     pairs = zip((entry.record for entry in entries), map(tuple, suggested), strict=True)
-    return case.spread(partial(_revise, path, path.stat().st_mtime_ns), pairs)
+    return case.spread(partial(_revise, models.tagger, path, path.stat().st_mtime_ns), pairs)
+
+
+def _file(case: Case, models: Models) -> Path:
+    """Where the model is kept. It reads the tagger's states, and so suits only that tagger."""
+    return case.derived / f"redactions-{models.tagger_file.name}"
 
 
 def _lessons(connection: Connection) -> list[Lesson]:
@@ -82,14 +90,14 @@ def _lessons(connection: Connection) -> list[Lesson]:
 
 @lru_cache(maxsize=16)
 def _revise(
-    path: Path, written: int, pair: tuple[Record, tuple[Suggestion, ...]]
+    tagger: Tagger, path: Path, written: int, pair: tuple[Record, tuple[Suggestion, ...]]
 ) -> Sequence[Suggestion]:
-    return _habits(path, written).revise(*pair)
+    return _model(path, written).revise(*pair, tagger)
 
 
 @lru_cache(maxsize=2)
-def _habits(path: Path, written: int) -> "Habits":
-    """`written` is part of the key, so that a running server notices each new `assess`."""
-    from sunlit.sensitivity.suggestions.learning import Habits
+def _model(path: Path, written: int) -> "RedactionModel":
+    """The model in a file. With `written` in the key, a running server sees each new `assess`."""
+    from sunlit.sensitivity.suggestions.learning import RedactionModel
 
-    return Habits.load(path)
+    return RedactionModel.load(path)

@@ -11,8 +11,9 @@ from sqlalchemy import delete, insert, select
 from sunlit.errors import BadInput
 from sunlit.records import Entry
 from sunlit.sensitivity.reasons import Reasons
-from sunlit.workspace.scoring.analyses import Analysis, analyses, models
+from sunlit.workspace.scoring.analyses import Analysis, analyses
 from sunlit.workspace.scoring.learned_suggestions import learn_suggestions
+from sunlit.workspace.scoring.models import chosen_models
 from sunlit.workspace.store.case import Case, Role
 from sunlit.workspace.store.catalogue import (
     READABLE,
@@ -64,7 +65,9 @@ def assess(case: Case, classifier: str = "default", *, seed: int = 0) -> Assesse
         judged[positions[found[number]]] = known[number]
     folder, read = case.derived / "features", partial(_read, case, numbers)
     scored = score(
-        FeatureStore(folder, list(numbers), read, models(case), case.progress, case.spread),
+        FeatureStore(
+            folder, list(numbers), read, chosen_models(case).stamp, case.progress, case.spread
+        ),
         {position: each.sensitive for position, each in judged.items()},
         {position: each.codes for position, each in judged.items() if each.sensitive},
         chosen,

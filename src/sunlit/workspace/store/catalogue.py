@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, Select, exists, func, or_, select
 
 from sunlit.errors import BadInput, NotFound, did_you_mean
-from sunlit.records import Box, Decision, Deletion, Entry, Outcome
+from sunlit.records import Box, Decision, Deletion, Entry, Outcome, RedactionKind
 from sunlit.workers import batched
 from sunlit.workspace.store.tables import (
     decisions,
@@ -149,17 +149,16 @@ def _decision(row: Row[*tuple[Any, ...]]) -> Decision | None:
 
 def _deletions(connection: Connection, versions: list[str]) -> dict[str, list[Deletion]]:
     query = (
-        select(deletions, *redactions.c["codes", "reason"])
+        select(deletions, *redactions.c["codes", "reason", "kind", "text"])
         .join(redactions, redactions.c.id == deletions.c.redaction)
         .where(IN_FORCE)
         .order_by(deletions.c.start, deletions.c.id)
     )
     found = defaultdict(list)
     for row in among(connection, query, deletions.c.version, versions):
-        box = row.box and Box(*row.box)
-        found[row.version].append(
-            Deletion(row.start, row.end, tuple(row.codes), row.reason, box, row.redaction)
-        )
+        box, grounds = row.box and Box(*row.box), (tuple(row.codes), row.reason)
+        made = row.redaction, RedactionKind(row.kind), row.text
+        found[row.version].append(Deletion(row.start, row.end, *grounds, box, *made))
     return found
 
 

@@ -1,17 +1,21 @@
-"""How far the work has come, and whether what is stored is still what was written."""
+"""Checking that what is stored is still what was written."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, sql
 
+from sunlit.records import RedactionKind
 from sunlit.workspace.store import audit_chain, database
 from sunlit.workspace.store.case import Case
 from sunlit.workspace.store.catalogue import catalogue
 from sunlit.workspace.store.tables import (
+    deletions,
+    events,
     readings,
     receipts,
     records,
+    redactions,
     texts,
 )
 from sunlit.workspace.store.versions import version_of
@@ -35,6 +39,7 @@ def check(case: Case) -> Integrity:
             *database.faults(connection),
             *audit_chain.faults(connection, witnessed),
             *_text_faults(connection),
+            *_kind_faults(connection),
         ]
         files = catalogue(records.c.ref, *readings.c["original", "pdf", "boxes"])
         owners = {
@@ -56,3 +61,18 @@ def _text_faults(connection: Connection) -> Iterator[str]:
     for row in connection.execute(query.outerjoin(texts, texts.c.version == records.c.version)):
         if not row.version == latest.get(row.id) == version_of(row.original, row.text, row.shape):
             yield f"The text of {row.ref!r} is not what was read at ingest."
+
+
+def _kind_faults(connection: Connection) -> Iterator[str]:
+    """The redactions whose kind is not the one that their sealed rows and event imply."""
+    boxes = select(deletions.c.redaction).where(deletions.c.start == deletions.c.end)
+    implied = sql.case(
+        (events.c.action == "mosaic cut", RedactionKind.CUT.value),
+        (redactions.c.everywhere, RedactionKind.RULE.value),
+        (redactions.c.text.is_not(None), RedactionKind.TEXT.value),
+        (redactions.c.id.in_(boxes), RedactionKind.AREA.value),
+        else_=RedactionKind.SELECTION.value,
+    )
+    query = select(redactions.c.id).join(events).where(redactions.c.kind != implied)
+    for number in connection.scalars(query.order_by(redactions.c.id)):
+        yield f"The kind of redaction {number} has been changed."

@@ -1,6 +1,6 @@
 """A second person's approval of what is withheld, and of a sample of what is simply opened."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, Literal
@@ -9,8 +9,6 @@ from sqlalchemy import Connection, Row, func, select
 
 from sunlit.errors import BadInput, Forbidden
 from sunlit.records import Outcome
-from sunlit.release.blockers import Blocker, blocker_id
-from sunlit.workspace.disclosure.snapshot import Proposal
 from sunlit.workspace.review.decisions import take_back
 from sunlit.workspace.store.audit_chain import Change
 from sunlit.workspace.store.case import Case, Role, listed
@@ -97,14 +95,6 @@ def send_back(case: Case, *refs: str | Iterable[str], note: str) -> Reviewed:
     with case.change("send back", Role.APPROVER) as change:
         numbers = _review(change, case.actor, listed(*refs), approved=False, note=note.strip())
         return Reviewed(len(take_back(change, numbers)))
-
-
-def awaiting_approval(proposal: Proposal) -> Iterator[Blocker]:
-    """The release gate. Its blockers cannot be accepted: only approval settles them."""
-    for each in review_statuses(proposal.connection):
-        if each.state == "awaiting":
-            reason = f"{each.ref} {each.why}, and needs approval by someone other than {each.by}."
-            yield Blocker(blocker_id(["approval", each.ref]), "approval", each.ref, reason)
 
 
 def is_required(connection: Connection) -> bool:

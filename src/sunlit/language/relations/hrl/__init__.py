@@ -14,7 +14,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sunlit.language.names.tagging import Tagged, tag
+from sunlit.language.names.taggers import tag
+from sunlit.language.names.tagging import Tagged
 from sunlit.language.relations.facts import Fact, Passage, relations_in
 from sunlit.language.relations.hrl.episodes import Credit, Episode, Sentence, credited, taught
 from sunlit.language.relations.hrl.policies import Policies

@@ -1,5 +1,8 @@
 """Revisions of the stored format. A released revision is never edited."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from alembic import op
 from sqlalchemy import inspect
 
@@ -20,3 +23,13 @@ def append_only(table: str, *, but: str | None = None) -> None:
         refusal = "EXECUTE FUNCTION append_only()"
     for name, action in (("update", f"UPDATE{fixed}"), ("delete", "DELETE")):
         op.execute(f"CREATE TRIGGER {table}_no_{name} BEFORE {action} ON {table} {refusal}")
+
+
+@contextmanager
+def backfilling(table: str) -> Iterator[None]:
+    """Let a migration fill a new column of a history table. It must leave sealed ones alone."""
+    on = f" ON {table}" if op.get_bind().dialect.name == "postgresql" else ""
+    for name in ("update", "delete"):
+        op.execute(f"DROP TRIGGER {table}_no_{name}{on}")
+    yield
+    append_only(table)

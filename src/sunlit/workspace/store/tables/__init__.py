@@ -23,7 +23,13 @@ from sunlit.workspace.store.tables.review import (
     listed_terms,
     redactions,
 )
-from sunlit.workspace.store.tables.scoring import assessments, extractor_choices, findings, scores
+from sunlit.workspace.store.tables.scoring import (
+    assessments,
+    extractor_choices,
+    findings,
+    scores,
+    tagger_choices,
+)
 from sunlit.workspace.store.tables.team import (
     accounts,
     attempts,
@@ -67,6 +73,7 @@ __all__ = [
     "second_reviews",
     "secrets",
     "settings",
+    "tagger_choices",
     "text_counts",
     "texts",
     "views",

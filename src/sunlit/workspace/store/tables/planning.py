@@ -1,4 +1,4 @@
-"""The stored shape of deadlines, of time spent, and of what has been counted in each text."""
+"""The tables of deadlines, of time spent, and of what has been counted in each text."""
 
 from sqlalchemy import Column, Float, ForeignKey, Integer, Table, Text
 

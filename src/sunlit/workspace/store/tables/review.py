@@ -9,7 +9,7 @@ from sqlalchemy import (
     Text,
 )
 
-from sunlit.workspace.store.tables.base import history, required
+from sunlit.workspace.store.tables.base import UNSEALED, history, required
 
 # A row without an outcome takes the one before it back.
 decisions = history(
@@ -30,6 +30,8 @@ redactions = history(
     required("everywhere", Boolean, index=True),
     required("codes", JSON),
     required("reason", Text),
+    # Older seals lack it. It follows from what is sealed, and `check` works it out again.
+    required("kind", Text, info=UNSEALED),
 )
 
 

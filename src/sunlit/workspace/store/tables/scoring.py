@@ -1,4 +1,4 @@
-"""What is stored about relations and suggestions."""
+"""The tables of the models that a team has chosen, and of their results."""
 
 from sqlalchemy import (
     JSON,
@@ -23,14 +23,6 @@ findings = Table(
     required("suggestions", JSON),
 )
 
-# The last row is in force. A team's own model is kept whole, and sealed through its hash.
-extractor_choices = history(
-    "extractor_choices",
-    required("name", Text),
-    Column("digest", Text),
-    Column("model", LargeBinary, info=UNSEALED),
-)
-
 
 assessments = history("assessments", required("classifier", Text), required("basis", Text))
 
@@ -43,4 +35,16 @@ scores = Table(
     required("sensitivity", Float),
     required("flagged", Boolean),
     required("detail", JSON),
+)
+
+
+# The last row is in force. A team's own model is kept whole, and sealed through its hash.
+tagger_choices, extractor_choices = (
+    history(
+        name,
+        required("name", Text),
+        Column("digest", Text),
+        Column("model", LargeBinary, info=UNSEALED),
+    )
+    for name in ("tagger_choices", "extractor_choices")
 )

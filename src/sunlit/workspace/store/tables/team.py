@@ -1,4 +1,4 @@
-"""The stored shape of a team: who may sign in, who has which record, and second reviews."""
+"""The tables of a team: who may sign in, who has which record, and second reviews."""
 
 from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
 

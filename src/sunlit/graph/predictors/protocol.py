@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ HOPS = 3
 
 @dataclass(frozen=True, slots=True)
 class Training:
+    """How a predictor is to be trained."""
+
     seed: int = 0
     epochs: int | None = None
     """Passes over the graph, where not the model's own number."""
@@ -59,7 +61,7 @@ class Ablation(NamedTuple):
 
 
 class Predictor(Protocol):
-    """Inductive: it learns about relations alone, and so can score a graph of other entities."""
+    """An inductive link predictor: it learns about relations alone, so it can score any graph."""
 
     FOCUSES: ClassVar[bool]
     """Whether it learns only the relations in focus."""
@@ -87,3 +89,44 @@ def ablate_each(
 def neighbourhood(graph: Graph, contest: Contest, removable: Mask) -> Numbers:
     """The removable edges near the contest's triple. The paper tries every one."""
     return np.flatnonzero(removable & graph.around((contest.head, contest.tail), HOPS))
+
+
+class Rule(NamedTuple):
+    """An inference of a relation from a path."""
+
+    relation: int
+    labels: tuple[int, ...]
+    """The path from head to tail."""
+    confidence: float
+
+
+class Firings(NamedTuple):
+    """Paths that match rules, by triple and then from the most confident rule down."""
+
+    triple: Numbers
+    rule: Numbers
+    edges: Numbers
+
+
+@runtime_checkable
+class RulePredictor(Predictor, Protocol):
+    """A predictor whose score is made of the rules that fire, so no deletion can raise it.
+
+    It takes written rules, gives the paths that it used, and can be cut exactly.
+    """
+
+    DEPTH: ClassVar[int]
+    """How many rules count towards a score."""
+    DECIMALS: ClassVar[int]
+    """The precision of a confidence."""
+
+    confidence: Scores
+    """Of each rule. Rules are numbered from the most confident down."""
+
+    def adopt(self, rules: Iterable[Rule]) -> None:
+        """Add rules to those that were learnt."""
+
+    def rule(self, number: int) -> Rule: ...
+
+    def support(self, graph: Graph, contest: Contest) -> Firings:
+        """The firings of the contest's own triple."""

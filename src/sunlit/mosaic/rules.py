@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from sunlit.errors import BadInput
-from sunlit.mosaic.graph.names import relation_key
+from sunlit.mosaic.names import relation_key
 
 LONGEST = 3
 """The most conditions in a rule, which is as far as paths are followed."""

@@ -1,15 +1,11 @@
 """Listing what blocks a release, and settling it by accepting or by redacting."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import select
-
 from sunlit.errors import BadInput, NotFound
-from sunlit.release.blockers import Blocker
-from sunlit.workspace.disclosure.gates import GATES
-from sunlit.workspace.disclosure.snapshot import Proposal, propose
+from sunlit.records import Blocker
+from sunlit.workspace.disclosure.gates import blockers, take_snapshot, unaccepted
 from sunlit.workspace.review.redactions import Codes, Redacted, redact_places
 from sunlit.workspace.store.case import Case, Role, listed
 from sunlit.workspace.store.tables import acceptances
@@ -28,9 +24,7 @@ class Accepted:
 
 def conflicts(case: Case) -> Conflicts:
     """All that would block a release now."""
-    case.progress("Checking what would go out", 0, None)
-    with case.reading() as connection:
-        return Conflicts(unsettled(propose(case, connection)))
+    return Conflicts(blockers(take_snapshot(case)))
 
 
 def accept(case: Case, *ids: str | Iterable[str], reason: str) -> Accepted:
@@ -56,7 +50,7 @@ def accept(case: Case, *ids: str | Iterable[str], reason: str) -> Accepted:
         )
         change.add(acceptances, rows)
         change.detail = {"ids": [blocker.id for blocker in chosen]}
-    return Accepted(len(chosen), len(_uncovered(blocked, [each.covers for each in chosen])))
+    return Accepted(len(chosen), len(unaccepted(blocked, [each.covers for each in chosen])))
 
 
 def withhold(case: Case, *ids: str | Iterable[str], code: Codes, reason: str = "") -> Redacted:
@@ -67,25 +61,6 @@ def withhold(case: Case, *ids: str | Iterable[str], code: Codes, reason: str = "
             raise BadInput(f"No redaction settles {blocker.id}. {blocker.reason}")
     places = list(dict.fromkeys(place for blocker in chosen for place in blocker.released))
     return redact_places(case, places, code, reason=reason)
-
-
-def unsettled(proposal: Proposal) -> tuple[Blocker, ...]:
-    accepted = proposal.connection.scalars(select(acceptances.c.covers)).all()
-    found = [blocker for gate in GATES for blocker in gate(proposal)]
-    return _uncovered(found, [frozenset(covers) for covers in accepted])
-
-
-def _uncovered(blockers: Iterable[Blocker], accepted: list[frozenset[str]]) -> tuple[Blocker, ...]:
-    holding = defaultdict(list)
-    for covers in accepted:
-        for name in covers:
-            holding[name].append(covers)
-
-    def is_settled(blocker: Blocker) -> bool:
-        fewest = min((holding.get(name, []) for name in blocker.covers), key=len, default=[])
-        return any(blocker.covers <= covers for covers in fewest)
-
-    return tuple(blocker for blocker in blockers if not is_settled(blocker))
 
 
 def _named(blocked: Iterable[Blocker], ids: list[str]) -> list[Blocker]:

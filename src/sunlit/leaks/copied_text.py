@@ -1,9 +1,10 @@
-"""Text that is withheld in one place and would be public in another."""
+"""Withheld text that stands word for word in what would go out, or in a published release."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from hashlib import blake2b
 from itertools import pairwise
 
@@ -14,8 +15,17 @@ from sunlit.language.folding import Locator, skeleton, word_starts, words
 from sunlit.language.passages import PASSAGE, PassageIndex, Run, shingles
 from sunlit.language.phrases import Phrases
 from sunlit.language.prose import LONGEST_ROUTING, prose, prose_words
-from sunlit.records import Entry, PartKind, Place, Span
-from sunlit.release.blockers import Blocker, blocker_id
+from sunlit.records import (
+    Blocker,
+    BlockerKind,
+    Disclosure,
+    Entry,
+    PartKind,
+    Place,
+    Rendition,
+    Span,
+    blocker_id,
+)
 from sunlit.wording import some
 
 SHORTEST_BODY = 4
@@ -23,17 +33,23 @@ SHORTEST_BODY = 4
 BOILERPLATE_SUBJECTS = 3
 
 _REPLY = re.compile(r"^(?:\s*(?:re|fwd?)\s*:)+", re.IGNORECASE)
-_GAP = "\N{FULL BLOCK}"
+
+
+class _Where(StrEnum):
+    """Where a text is public. Stored acceptances hold these values."""
+
+    RELEASED = "released"
+    DESCRIPTION = "description"
+    PUBLISHED = "published"
 
 
 @dataclass(frozen=True, slots=True)
-class Outgoing:
+class _Public:
     """Text that is or will be public, at the offsets that it has in its record."""
 
     entry: Entry
     text: str
-    kind: str = "released"
-    """Or `description`, or `published` when an earlier release has already made it public."""
+    where: _Where
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,40 +69,38 @@ class _Shared:
     text: str
     sources: list[_Withheld]
     covers: set[str]
-    places: list[tuple[Outgoing, Span]] = field(default_factory=list)
+    places: list[tuple[_Public, Span]] = field(default_factory=list)
     boilerplate: bool = False
 
 
-def masked(text: str, shown: Iterable[Span]) -> str:
-    """`text` with all but `shown` blanked, and a mark to keep apart the words around a gap."""
-    pieces, end = [], 0
-    for span in shown:
-        pieces += [_GAP.ljust(span.start - end) * (span.start > end), text[span.start : span.end]]
-        end = span.end
-    return "".join(pieces)
-
-
-def outgoing(entries: Iterable[Entry]) -> Iterator[Outgoing]:
-    for entry in entries:
-        if entry.opened:
-            yield Outgoing(entry, masked(entry.record.text, entry.shown()))
-        if entry.decision and entry.decision.description:
-            yield Outgoing(entry, entry.decision.description, "description")
-
-
-def find_conflicts(entries: Sequence[Entry], public: Iterable[Outgoing]) -> list[Blocker]:
-    """One blocker for each passage or phrase that `entries` withhold and `public` shows."""
-    sought = _Sought(entries)
+def copied_text(disclosure: Disclosure) -> list[Blocker]:
+    """One blocker for each passage or phrase that is withheld in one place and shown in another."""
+    sought = _Sought(disclosure.entries)
     passages: dict[tuple[str, bytes], _Shared] = {}
     phrases: dict[tuple[str, str], _Shared] = {}
-    for text in public:
+    for text in _public_texts(disclosure):
         sought.find_phrases(text, text.text, sought.redactions, phrases)
         if sought.index or sought.bodies.sources:
             said = prose(text.text)
             sought.find_phrases(text, said, sought.bodies, phrases)
             sought.find_passages(text, said, passages)
-    blockers = [_blocker(shared, "passage") for shared in _longest(passages.values())]
-    return blockers + [_blocker(shared, "phrase") for shared in phrases.values()]
+    blockers = [_blocker(shared, BlockerKind.PASSAGE) for shared in _longest(passages.values())]
+    return blockers + [_blocker(shared, BlockerKind.PHRASE) for shared in phrases.values()]
+
+
+def _public_texts(disclosure: Disclosure) -> Iterator[_Public]:
+    opened = {}
+    for entry in disclosure.entries:
+        if entry.opened:
+            opened[entry.number] = entry
+            yield _Public(entry, Rendition.of(entry).text, _Where.RELEASED)
+        if entry.decision and entry.decision.description:
+            yield _Public(entry, entry.decision.description, _Where.DESCRIPTION)
+    for then in disclosure.published:
+        now = opened.get(then.entry.number)
+        # What goes out again unchanged has just been checked.
+        if not now or (now.version, now.shown()) != (then.entry.version, then.shown):
+            yield _Public(then.entry, then.text, _Where.PUBLISHED)
 
 
 class _Short:
@@ -129,12 +143,12 @@ class _Sought:
 
     @staticmethod
     def find_phrases(
-        public: Outgoing, text: str, short: _Short, found: dict[tuple[str, str], _Shared]
+        public: _Public, text: str, short: _Short, found: dict[tuple[str, str], _Shared]
     ) -> None:
         for match in short.phrases.find(text):
             if match.whole and not _is_passage(text, match.span):
                 phrase, sources = short.texts[match.phrase], short.sources[match.phrase]
-                if (key := (public.kind, phrase)) not in found:
+                if (key := (public.where, phrase)) not in found:
                     quoted = public.text[match.span.start : match.span.end]
                     found[key] = _Shared(quoted, sources, {_digest(phrase)})
                 found[key].places.append((public, match.span))
@@ -142,7 +156,7 @@ class _Sought:
                 found[key].covers.add(f"in {public.entry.version}")
 
     def find_passages(
-        self, public: Outgoing, said: str, found: dict[tuple[str, bytes], _Shared]
+        self, public: _Public, said: str, found: dict[tuple[str, bytes], _Shared]
     ) -> None:
         spoken = words(said)
         runs = list(self.index.runs(shingles(spoken)))
@@ -152,7 +166,7 @@ class _Sought:
         for pieces in self._joined(runs):
             span = locator.span(starts[pieces[0].first], starts[pieces[-1].last])
             windows = np.concatenate([run.windows for run in pieces])
-            if (key := (public.kind, windows.tobytes())) not in found:
+            if (key := (public.where, windows.tobytes())) not in found:
                 firsts = (n for run in pieces for n in range(run.first, run.last - PASSAGE + 1))
                 found[key] = _Shared(
                     public.text[span.start : span.end],
@@ -194,9 +208,7 @@ def _long_texts(entry: Entry) -> Iterator[tuple[_Withheld, NDArray[np.uint64]]]:
             source = _Withheld(entry, Span(part.start, part.end))
             if len(windows := shingles(prose_words(source.text))):
                 # Hidden text that the record also shows is no secret.
-                visible = masked(
-                    entry.record.text, [Span(s.start, s.end) for s in entry.sections()]
-                )
+                visible = Rendition(entry, [Span(s.start, s.end) for s in entry.sections()]).text
                 yield source, np.setdiff1d(windows, shingles(prose_words(visible)))
 
 
@@ -207,9 +219,9 @@ def _longest(passages: Iterable[_Shared]) -> list[_Shared]:
     for shared in sorted(passages, key=lambda each: -len(each.covers)):
         shared.boilerplate = _is_boilerplate(shared)
         for longer in holders[min(shared.covers)]:
-            alike = (longer.boilerplate, longer.places[0][0].kind) == (
+            alike = (longer.boilerplate, longer.places[0][0].where) == (
                 shared.boilerplate,
-                shared.places[0][0].kind,
+                shared.places[0][0].where,
             )
             if alike and shared.covers <= longer.covers:
                 longer.places += shared.places
@@ -237,30 +249,34 @@ def _subject(entry: Entry) -> str:
     return skeleton(_REPLY.sub("", entry.record.title))
 
 
-def _blocker(shared: _Shared, kind: str) -> Blocker:
+def _blocker(shared: _Shared, kind: BlockerKind) -> Blocker:
     public = shared.places[0][0]
-    covers = {*shared.covers, public.kind}
-    if public.kind == "released":
+    covers = {*shared.covers, public.where}
+    if public.where is _Where.RELEASED:
         # What is accepted as going out needs no second word once it has gone.
-        covers.add("published")
+        covers.add(_Where.PUBLISHED)
     if not shared.boilerplate:
         covers |= {f"from {source.entry.version}" for source in shared.sources}
     here = some(list(dict.fromkeys(each.entry.ref for each, _ in shared.places)))
     there = some(list(dict.fromkeys(source.entry.ref for source in shared.sources)))
     reason = f"A {kind} that is withheld in {there} "
-    if public.kind == "published":
-        kind, reason = "published", reason + f"has already been published in {here}."
-    elif public.kind == "description":
-        kind, reason = "description", reason + f"is in the public description of {here}."
+    if public.where is _Where.PUBLISHED:
+        kind = BlockerKind.PUBLISHED
+        reason += f"has already been published in {here}."
+    elif public.where is _Where.DESCRIPTION:
+        kind = BlockerKind.DESCRIPTION
+        reason += f"is in the public description of {here}."
     elif shared.boilerplate:
-        kind = "boilerplate"
+        kind = BlockerKind.BOILERPLATE
         reason += (
             f"would go out in {here}. It stands under several subjects, and may be boilerplate."
         )
     else:
         reason += f"would go out in {here}."
     places = [
-        Place(each.entry.ref, *span) for each, span in shared.places if each.kind == "released"
+        Place(each.entry.ref, *span)
+        for each, span in shared.places
+        if each.where is _Where.RELEASED
     ]
     return Blocker(
         blocker_id(covers),

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
-from sunlit.language.echoes import SLIP, Block, Echo, EchoIndex, Stretch, letters
+from sunlit.language.alignment import SLIP, Alignment, AlignmentIndex, Block, Stretch, letters
 from sunlit.language.folding import Locator, words
 from sunlit.language.passages import PASSAGE
 from sunlit.language.prose import prose
@@ -99,7 +99,7 @@ class _Text:
         return sum(len(words(self.said[start:end])) for start, end in spans) >= least
 
 
-class Index(ABC, Generic[T]):
+class GapIndex(ABC, Generic[T]):
     """The surroundings of gaps. Those that many holders share are indexed once."""
 
     def __init__(self, holders: Iterable[tuple[T, str, Sequence[Span]]]) -> None:
@@ -112,36 +112,36 @@ class Index(ABC, Generic[T]):
                     inside.append(Span(*(at - start for at in remaining.pop())))
                 alike[text[start:end], tuple(inside)].append((holder, start))
         self._pieces = [(_Text(text), gaps, owners) for (text, gaps), owners in alike.items()]
-        self._index = EchoIndex([text.letters for text, _, _ in self._pieces])
+        self._index = AlignmentIndex([text.letters for text, _, _ in self._pieces])
 
     def __bool__(self) -> bool:
         return bool(self._index)
 
     def overlaps(self, text: str) -> Iterator[Overlap[T]]:
         other = _Text(text)
-        for echo in self._index.echoes(other.letters):
-            own, gaps, owners = self._pieces[echo.source]
-            if not _is_passage(own, other, echo):
+        for alignment in self._index.alignments(other.letters):
+            own, gaps, owners = self._pieces[alignment.source]
+            if not _is_passage(own, other, alignment):
                 continue
-            for (start, end), shown in self._compare(own, gaps, other, echo):
+            for (start, end), shown in self._compare(own, gaps, other, alignment):
                 for holder, offset in owners:
                     yield Overlap(holder, Span(offset + start, offset + end), shown)
 
     @abstractmethod
     def _compare(
-        self, own: _Text, gaps: Sequence[Span], other: _Text, echo: Echo
+        self, own: _Text, gaps: Sequence[Span], other: _Text, alignment: Alignment
     ) -> Iterator[tuple[Span, Span]]:
         """What the other text shows of the gaps: a span of each text."""
 
 
-class Withheld(Index[T]):
+class KnownGaps(GapIndex[T]):
     """Texts that are known in full, each with the spans of it that are withheld."""
 
     def _compare(
-        self, own: _Text, gaps: Sequence[Span], other: _Text, echo: Echo
+        self, own: _Text, gaps: Sequence[Span], other: _Text, alignment: Alignment
     ) -> Iterator[tuple[Span, Span]]:
         for gap, (start, end) in zip(gaps, own.positions(gaps), strict=True):
-            for stretch in echo.stretches:
+            for stretch in alignment.stretches:
                 # The first and last words of a passage may be garbled too.
                 first = start if stretch[0].held - SLIP <= start else stretch[0].held
                 last = end if stretch[-1].held_end + SLIP >= end else stretch[-1].held_end
@@ -156,7 +156,7 @@ class Withheld(Index[T]):
                     yield Span(max(a, gap.start), min(b, gap.end)), other.span(*there)
 
 
-class Redacted(Index[T]):
+class MarkedGaps(GapIndex[T]):
     """Texts that are known only as they were released, with marks or blanks for what was not.
 
     A scan keeps no mark of a black box, so in a paged text any omission counts.
@@ -174,12 +174,12 @@ class Redacted(Index[T]):
         return super().overlaps(_unmarked(text))
 
     def _compare(
-        self, own: _Text, gaps: Sequence[Span], other: _Text, echo: Echo
+        self, own: _Text, gaps: Sequence[Span], other: _Text, alignment: Alignment
     ) -> Iterator[tuple[Span, Span]]:
         paged = gaps[0] == (0, len(own.text))
         marks = [Span(*mark.span()) for mark in re.finditer(f"{_BLANK}+", own.text)]
         marked = list(zip(marks, (at.start for at in own.positions(marks)), strict=True))
-        blocks, filled = list(chain.from_iterable(echo.stretches)), set()
+        blocks, filled = list(chain.from_iterable(alignment.stretches)), set()
         for before, after in pairwise(blocks):
             added = (after.found - before.found_end) - (after.held - before.held_end)
             # A match runs on past a mark if the words in its place begin like those after it.
@@ -221,12 +221,12 @@ def is_misread(one: str, other: str) -> bool:
     return 2 * garbled > len(changes)
 
 
-def _is_passage(own: _Text, other: _Text, echo: Echo) -> bool:
+def _is_passage(own: _Text, other: _Text, alignment: Alignment) -> bool:
     """Whether twelve words run on with only misreadings and marks between them.
 
     Three times as many may have any edits. A stock phrase with other words put in has neither.
     """
-    blocks = list(chain.from_iterable(echo.stretches))
+    blocks = list(chain.from_iterable(alignment.stretches))
     runs = [blocks[:1]]
     for before, block in pairwise(blocks):
         held = own.letters[before.held_end : block.held]

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sunlit.language.echoes import EchoIndex
-from sunlit.mosaic.text.versions import Redacted, Withheld, is_misread
-from sunlit.records import Place, Span
-from sunlit.workspace.disclosure.earlier import other_versions
-from sunlit.workspace.disclosure.material import CUT
-from sunlit.workspace.disclosure.snapshot import propose
+from sunlit.language.alignment import AlignmentIndex
+from sunlit.leaks.gaps import KnownGaps, MarkedGaps, is_misread
+from sunlit.leaks.other_versions import other_versions
+from sunlit.records import Place, RedactionKind, Span
+from sunlit.workspace.disclosure.outgoing import read_disclosure
+from sunlit.workspace.review.redactions import record_redaction
 
 OPENING = "The inspectors visited the northern depot on Tuesday and found the ledgers in disorder."
 SECRET = "The storeman admitted that he had sold forty drums of fuel to a trawler captain."
@@ -48,7 +48,7 @@ def shown(index, text):
 @pytest.mark.parametrize("part", [LETTER, SECRET, "Harriet Voss", "forty drums"])
 def test_what_is_withheld_is_found_in_any_form(form, part):
     copy = f"{OTHER}\n\n{form(LETTER)}"
-    [found] = Withheld([("letter", LETTER, [span(part)])]).overlaps(copy)
+    [found] = KnownGaps([("letter", LETTER, [span(part)])]).overlaps(copy)
     assert LETTER[slice(*found.withheld)].rstrip(".") == part.rstrip(".")
     said, expected = (
         each.replace(">", "").split() for each in (copy[slice(*found.shown)], form(part))
@@ -66,14 +66,14 @@ def test_what_is_withheld_is_found_in_any_form(form, part):
     ],
 )
 def test_a_version_without_the_withheld_words_gives_nothing_away(copy):
-    assert shown(Withheld([("letter", LETTER, [span("Harriet Voss")])]), copy) == []
+    assert shown(KnownGaps([("letter", LETTER, [span("Harriet Voss")])]), copy) == []
 
 
 def test_a_stock_sentence_about_something_else_is_no_copy():
     stock = (
         "The {} is a small village and civil parish in the {} district of the county, on the coast."
     )
-    index = Withheld([("a", text := stock.format("Hurst", "Allerdale"), [Span(0, len(text))])])
+    index = KnownGaps([("a", text := stock.format("Hurst", "Allerdale"), [Span(0, len(text))])])
     assert shown(index, stock.format("Pebmarsh", "Fylde").replace("small", "large")) == []
 
 
@@ -81,14 +81,14 @@ def test_a_short_text_is_matched_across_its_mark():
     earlier = "We have asked [REDACTED] to audit the remaining stores before the convoy sails"
     later = earlier.replace("[REDACTED]", "Harriet Voss")
     earlier, later = (f"On my instructions {text}" for text in (earlier, later))
-    assert shown(Redacted([("earlier", earlier, False)]), later) == ["Harriet Voss"]
+    assert shown(MarkedGaps([("earlier", earlier, False)]), later) == ["Harriet Voss"]
 
 
 def test_routing_lines_are_no_passage():
     header = (
         "From: Ann Lee\nTo: Bob Hart; Cy Dunn; Di Moss\nSubject: Stores and the winter convoy\n"
     )
-    assert shown(Withheld([("m", header + SECRET, [Span(0, 200)])]), header + OTHER) == []
+    assert shown(KnownGaps([("m", header + SECRET, [Span(0, 200)])]), header + OTHER) == []
 
 
 @forms
@@ -96,34 +96,36 @@ def test_routing_lines_are_no_passage():
 @pytest.mark.parametrize("mark", ["[REDACTED]", "██████", "XXXXXX", "(b)(6)", "<withheld s.40>"])
 def test_what_an_earlier_release_marked_is_filled_in(form, part, mark):
     earlier = mark.join(map(form, LETTER.split(part)))
-    assert shown(Redacted([("earlier", earlier, False)]), LETTER) == [part.rstrip(".")]
+    assert shown(MarkedGaps([("earlier", earlier, False)]), LETTER) == [part.rstrip(".")]
 
 
 @pytest.mark.parametrize("part", [OPENING, SECRET, CLOSING, "Harriet Voss"])
 def test_the_same_redaction_again_fills_nothing(part):
-    index = Redacted([("earlier", garbled(LETTER).replace(garbled(part), "[REDACTED]"), False)])
+    index = MarkedGaps([("earlier", garbled(LETTER).replace(garbled(part), "[REDACTED]"), False)])
     assert shown(index, LETTER.replace(part, "█".ljust(len(part)))) == []
 
 
 @pytest.mark.parametrize(("paged", "expected"), [(True, [SECRET[:-1]]), (False, [])])
 def test_an_unmarked_omission_counts_only_on_a_page(paged, expected):
-    assert shown(Redacted([("earlier", f"{OPENING}\n\n{CLOSING}", paged)]), LETTER) == expected
+    assert shown(MarkedGaps([("earlier", f"{OPENING}\n\n{CLOSING}", paged)]), LETTER) == expected
 
 
 def test_a_label_that_ocr_has_mangled_hides_all_between_the_matches():
     label = "[up to 20 words withheld under s.40(2) | RERREVEEE rea up to 5 words withheld, ity"
-    assert shown(Redacted([("scan", LETTER.replace(SECRET, label), True)]), LETTER) == [SECRET[:-1]]
+    assert shown(MarkedGaps([("scan", LETTER.replace(SECRET, label), True)]), LETTER) == [
+        SECRET[:-1]
+    ]
 
 
 @given(st.integers(0, 2**32), st.integers(0, 6))
-def test_an_echo_is_made_of_equal_letters_and_spans_the_copy(seed, slips):
+def test_an_alignment_is_made_of_equal_letters_and_spans_the_copy(seed, slips):
     chance = random.Random(seed)
     sources = ["".join(chance.choices("abcdefghkmnpqrtuvw", k=400)) for _ in range(3)]
     copy = list(sources[1][100:300])
     for at in chance.sample(range(15, 190, 10), slips):
         copy[at] = chance.choice(["", "z", "zz"])
     text = f"yyyy{''.join(copy)}yyyy"
-    [(source, [stretch])] = EchoIndex(sources).echoes(text)
+    [(source, [stretch])] = AlignmentIndex(sources).alignments(text)
     assert (source, stretch[0].held, stretch[-1].held_end) == (1, 100, 300)
     assert all(sources[1][b.held : b.held_end] == text[b.found : b.found_end] for b in stretch)
 
@@ -132,7 +134,7 @@ def test_an_echo_is_made_of_equal_letters_and_spans_the_copy(seed, slips):
 def warnings(workspace):
     def warnings():
         with workspace.reading() as connection:
-            return list(other_versions(propose(workspace, connection)))
+            return list(other_versions(read_disclosure(connection)))
 
     return warnings
 
@@ -170,8 +172,16 @@ def test_neither_a_name_nor_a_mosaic_cut_is_public_by_itself(ingest, workspace, 
     ingest({"a.txt": LETTER})
     ingest({"news.txt": f"Harriet Voss is here. {SECRET.replace('captain', 'owner')}"}, public=True)
     workspace.redact("a.txt", "Harriet Voss", "40")
-    workspace.redact_places([Place("a.txt", *span(SECRET))], "40", reason=CUT)
+    with workspace.change("mosaic cut") as change:
+        record_redaction(change, [Place("a.txt", *span(SECRET))], (), "", RedactionKind.CUT)
     assert warnings() == []
+
+
+def test_a_redaction_is_no_cut_for_having_a_cuts_reason(ingest, workspace, warnings):
+    ingest({"a.txt": LETTER})
+    ingest({"news.txt": SECRET}, public=True)
+    workspace.redact("a.txt", SECRET, "40", reason="Cut by the mosaic check.")
+    assert [each.kind for each in warnings()] == ["published"]
 
 
 def test_a_record_that_was_closed_in_a_published_release(ingest, workspace, warnings, publish):

@@ -1,19 +1,28 @@
-"""Training an evaluator on the public graph, once."""
+"""Training a predictor on the public graph, or reusing one that was trained on the same."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sunlit.errors import BadInput
 from sunlit.graph import predictors
-from sunlit.graph.predictors.adjacency import Graph
-from sunlit.graph.predictors.contract import Predictor, Training
 from sunlit.stamps import source_stamp
 from sunlit.weights import load, save
 
+if TYPE_CHECKING:
+    from sunlit.graph.predictors.adjacency import Graph
+    from sunlit.graph.predictors.protocol import Predictor, Training
 
-def learn(name: str, public: Graph, training: Training, folder: Path | None = None) -> Predictor:
-    """With a `folder`, the model is kept there for as long as what it learnt from stands."""
+Learner = Callable[[str, "Graph", "Training"], "Predictor"]
+"""Gives the named predictor, trained on a graph."""
+
+
+def learn(
+    name: str, public: "Graph", training: "Training", folder: Path | None = None
+) -> "Predictor":
+    """A trained predictor. One in `folder` is reused while its graph and settings are the same."""
     model, graph = predictors.predictor(name, public.relations), public.compact()
     if folder is None or not len(graph.edges):
         model.fit(graph, training)

@@ -52,7 +52,7 @@ Stretch = list[Block]
 """Blocks with no more than a slip between one and the next."""
 
 
-class Echo(NamedTuple):
+class Alignment(NamedTuple):
     source: int
     stretches: list[Stretch]
     """In order in both texts."""
@@ -63,7 +63,7 @@ def letters(text: str) -> str:
     return skeleton(text).translate(_CONFUSED)
 
 
-class EchoIndex:
+class AlignmentIndex:
     """Every text given to it, and every position that it gives, is in `letters`."""
 
     def __init__(self, sources: Sequence[str]) -> None:
@@ -84,7 +84,7 @@ class EchoIndex:
     def __bool__(self) -> bool:
         return len(self._hashes) > 0
 
-    def echoes(self, text: str) -> Iterator[Echo]:
+    def alignments(self, text: str) -> Iterator[Alignment]:
         stretches: defaultdict[int, list[Stretch]] = defaultdict(list)
         reached: dict[int, int] = {}
         backwards = text[::-1]
@@ -102,7 +102,7 @@ class EchoIndex:
                     chains[-1].append(stretch)
                 else:
                     chains.append([stretch])
-            yield from (Echo(source, chain) for chain in chains)
+            yield from (Alignment(source, chain) for chain in chains)
 
     def _promising(self, text: str) -> Iterator[tuple[int, int, int]]:
         """Where exact runs start that are long, or in step with another. In the text's order."""
