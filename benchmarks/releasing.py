@@ -25,7 +25,7 @@ from generated import write_mail
 from PIL import Image
 
 from sunlit import Workspace
-from sunlit.release import fonts
+from sunlit.release import shaping
 from sunlit.workspace.review.previews import sources_of
 from sunlit.workspace.store.catalogue import entries
 
@@ -83,7 +83,7 @@ def typeset_with_reportlab(texts: list[str], folder: Path) -> None:
     from reportlab.pdfbase import pdfmetrics, ttfonts
     from reportlab.pdfgen.canvas import Canvas
 
-    pdfmetrics.registerFont(ttfonts.TTFont("DejaVu", fonts.MAIN))
+    pdfmetrics.registerFont(ttfonts.TTFont("DejaVu", shaping.MAIN))
     for number, text in enumerate(texts):
         canvas = Canvas(str(folder / f"{number}.pdf"))
         lines = [line for each in text.split("\n") for line in textwrap.wrap(each, 95) or [""]]

@@ -9,8 +9,9 @@ from servers import postgres_server
 from support import write
 from typer.testing import CliRunner
 
-from sunlit import Workspace
+from sunlit import Workspace, fonts
 from sunlit.cli import app
+from sunlit.release import shaping
 
 settings.register_profile(
     "seeded",
@@ -75,3 +76,16 @@ def sunlit():
         return json.loads(result.stdout) if "--json" in arguments and status != 2 else result.output
 
     return run
+
+
+@pytest.fixture
+def no_installed_fonts(monkeypatch):
+    """This process sees a machine that has no font of its own."""
+    caches = fonts.font_for, shaping._source
+    monkeypatch.setattr(fonts, "_installed", list)
+    monkeypatch.setattr("sunlit.workers._PATIENCE", 60)
+    for each in caches:
+        each.cache_clear()
+    yield
+    for each in caches:
+        each.cache_clear()

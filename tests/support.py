@@ -8,6 +8,8 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
+from sunlit import fonts
+
 DATA = Path(os.environ.get("SUNLIT_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
@@ -59,3 +61,9 @@ def public_text(out):
     public = Path(out, "public")
     files = sorted(path for path in public.rglob("*") if path.is_file())
     return "\n".join(f"{path.relative_to(public)}\n{text_of(path)}" for path in files)
+
+
+def east_asian_font():
+    """Its absence skips a test, except in CI, where it fails."""
+    if not fonts.east_asian():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no East Asian font is installed")

@@ -23,3 +23,9 @@ def test_every_extra_is_listed(sunlit):
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
     listed = {each["name"] for each in sunlit("doctor", "--json")["extras"]}
     assert listed == set(project["optional-dependencies"])
+
+
+def test_a_missing_font_comes_with_its_package(no_installed_fonts, sunlit):
+    [font] = sunlit("doctor", "--json")["fonts"]
+    assert not font["present"]
+    assert font["remedy"].endswith("install fonts-noto-cjk")

@@ -24,8 +24,9 @@ from documents import (
 from openpyxl import Workbook
 from openpyxl.comments import Comment
 from openpyxl.styles import Font, PatternFill
-from support import program, public_data, public_text
+from support import east_asian_font, program, public_data, public_text
 
+from sunlit import fonts
 from sunlit.formats.office import libreoffice
 from sunlit.workers import confinement
 
@@ -295,5 +296,14 @@ def test_a_tracked_document_reads_as_its_accepted_copy(case, no_programs):
 
 def test_east_asian_letters_are_drawn_with_a_font_that_has_them():
     program("soffice")
+    east_asian_font()
     first, second = (picture(read(docx(paragraph(each))).layout.pdf) for each in ("尾崎", "東京"))
     assert first != second
+
+
+def test_pages_that_lack_a_font_are_read_only_in_part():
+    program("soffice")
+    if fonts.font_for(letter := "\N{TANGUT COMPONENT-001}"):
+        pytest.skip("this machine has a font for Tangut")
+    assert read(docx(paragraph(f"Signed {letter}"))).record.gaps == (fonts.DRAWN_WITHOUT,)
+    assert read(docx(paragraph("Signed Łódź"))).record.gaps == ()

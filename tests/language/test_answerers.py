@@ -166,3 +166,19 @@ def test_a_name_that_gives_no_model_is_refused(name, cause, tmp_path):
 )
 def test_exact_match_is_hotpotqas(reply, same):
     assert exact_match(reply, "Lune Canal") == same
+
+
+def test_each_model_is_fetched_and_found_at_its_revision(monkeypatch, tmp_path):
+    client, asked = pytest.importorskip("huggingface_hub"), []
+
+    def download(model, revision, **_):
+        asked.append(revision)
+        (folder := tmp_path / (revision or "newest")).mkdir(exist_ok=True)
+        (folder / "model.safetensors").touch()
+        return folder
+
+    monkeypatch.setattr(client, "snapshot_download", download)
+    assert hub.fetch("beam").revisions == hub.REVISIONS
+    assert hub.locate(hub.READER).name == hub.REVISIONS[hub.READER]
+    assert hub.fetch("some/model@abc123").revisions == {"some/model@abc123": "abc123"}
+    assert all(asked)

@@ -12,8 +12,9 @@ from PIL import ImageOps
 from reportlab.lib.utils import ImageReader
 from scipy.ndimage import binary_opening
 from selectolax.lexbor import LexborHTMLParser
-from support import mail, program, public_text, text_of
+from support import east_asian_font, mail, program, public_text, text_of
 
+from sunlit import fonts
 from sunlit.formats import ocr
 from sunlit.records import Place
 
@@ -217,3 +218,23 @@ def test_a_drawn_box_takes_the_text_under_it_and_a_whole_page_all(ingest, worksp
     assert re.match(r"Signed by today .*s\.40\(2\).* page 2 of 3.*s\.41.* The third page", text)
     assert "second" not in text + text_of(path.with_suffix(".txt"))
     assert np.array(picture(path, 1, 1))[:40].max() == 0
+
+
+def test_a_release_names_each_record_that_lacks_a_font(no_installed_fonts, ingest, workspace, out):
+    ingest({"a.txt": "東京", "b.txt": "Łódź 🙂", "c.txt": "Ask 尾崎 now.", "d.txt": "京都"})
+    workspace.redact("c.txt", "尾崎", "40")
+    workspace.decide("open", "a.txt", "b.txt", "c.txt")
+    workspace.decide("close", "d.txt", code="40")
+    [note] = [each for each in workspace.release(out).notes if "font" in each]
+    assert "letters of a.txt, so" in note
+    assert "fonts-noto-cjk" in note
+    assert text_of(out / "internal" / "missing-fonts.csv").split()[1:] == ["000001,a.txt"]
+    assert text_of(out / "public" / "records" / "000001.txt") == "東京\n"
+
+
+def test_east_asian_text_takes_a_regular_font_of_the_machines(ingest, workspace, out):
+    east_asian_font()
+    ingest({"a.txt": "東京の手紙"})
+    workspace.decide("open", "a.txt")
+    assert not [each for each in workspace.release(out).notes if "font" in each]
+    assert "bold" not in fonts.east_asian().lower()

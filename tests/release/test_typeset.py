@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sunlit.release import fonts
+from sunlit.release import shaping
 from sunlit.release.typeset import HEIGHT, MARGIN, WIDTH, Run, Style, page_count, typeset
 
 _piece = st.sampled_from(["word ", "é", " ", "\n", "\t", "W" * 70, "\n" * 30, "To: ", "iii " * 40])
@@ -19,5 +19,5 @@ def test_all_text_is_set_in_order_within_the_margins(runs, headed):
         "".join(run.text for run in runs).split()
     )
     for text in texts:
-        assert text.x + fonts.width(text.text) * text.size / fonts.EM <= WIDTH - MARGIN + 0.01
+        assert text.x + shaping.width(text.text) * text.size / shaping.EM <= WIDTH - MARGIN + 0.01
         assert text.baseline <= HEIGHT - MARGIN

@@ -8,6 +8,7 @@ from sunlit.language.answerers.corpus import Spot
 from sunlit.language.answerers.protocol import Reply
 from sunlit.studies.text_mosaic import Cuts, Suggestions, compare
 from sunlit.studies.text_mosaic_questions import read_questions
+from sunlit.studies.text_mosaic_report import report
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def test_the_earliest_sentence_is_nominated_and_tested_for_significance(question
     assert row.p_values["llm-2p:a"]["rnn"] == pytest.approx(0.5**30)
     assert row.suggestions == Suggestions(1, pytest.approx(1 / 3), 1, pytest.approx(1 / 3))
     assert result.evaluators["rnn"].nominators["ensemble"] == 0
-    assert "100.0%*†" in result.report().html()
+    assert "100.0%*†" in report(result).html()
 
 
 def test_a_cut_protects_what_no_one_sentence_does(sunlit, questions, tmp_path):

@@ -1,15 +1,16 @@
 """Fetching, training and studying the models that answer questions."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sunlit.cli.app import Json, ReportFolder, Seed, command, study, train
 from sunlit.cli.output import next_step, print_json, print_report, progress, say
-from sunlit.errors import require_extra
 from sunlit.wording import count
+
+if TYPE_CHECKING:
+    from sunlit.studies.training import TrainedAnswerer
 
 Questions = Annotated[
     Path, typer.Argument(metavar="QUESTIONS", help="In HotpotQA's layout, as JSON or JSON Lines.")
@@ -21,7 +22,7 @@ Epochs = Annotated[int, typer.Option(min=1, help="Passes over the questions.")]
 @command("Research")
 def fetch(
     model: Annotated[
-        str, typer.Argument(metavar="MODEL", help="beam, or OWNER/MODEL on Hugging Face.")
+        str, typer.Argument(metavar="MODEL", help="beam, or OWNER/MODEL[@COMMIT] on Hugging Face.")
     ],
     json: Json = False,
 ) -> None:
@@ -32,7 +33,7 @@ def fetch(
     if json:
         return print_json(result)
     for name, folder in result.models.items():
-        say(f"{name} is in {folder}.")
+        say(f"{name}, at revision {result.revisions[name]}, is in {folder}.")
     if model in hub.BUNDLES:
         next_step("use it", "mosaic", "CASE", "--models", f"lexical,{model}")
     return None
@@ -57,8 +58,9 @@ def text_mosaic(
 ) -> None:
     """Measure which redactions stop each answerer, and whether they stop the others."""
     from sunlit.studies.text_mosaic import study_text_mosaic
+    from sunlit.studies.text_mosaic_report import report
 
-    with progress() as report:
+    with progress() as tell:
         result = study_text_mosaic(
             questions,
             models.split(","),
@@ -66,9 +68,9 @@ def text_mosaic(
             seed=seed,
             endpoint=endpoint,
             allow_remote=allow_remote,
-            progress=report,
+            progress=tell,
         )
-    print_report(result, result.report(), out, json)
+    print_report(result, report(result), out, json)
 
 
 @command(group=train, name="beam")
@@ -84,15 +86,13 @@ def train_beam(
     json: Json = False,
 ) -> None:
     """Fine-tune the cross-encoder with which beam scores chains of paragraphs."""
-    require_extra("neural", "transformers", "Training beam")
-    from sunlit.studies.text_mosaic_questions import read_questions
+    from sunlit.studies import training
 
-    examples = read_questions(questions)[:limit]
-    from sunlit.language.answerers.beam_training import train_scorer
-
-    with progress() as report:
-        losses = train_scorer(examples, out, start=start, epochs=epochs, seed=seed, progress=report)
-    _trained("beam", out, len(examples), losses, json)
+    with progress() as tell:
+        result = training.train_beam(
+            questions, out, start=start, limit=limit, epochs=epochs, seed=seed, progress=tell
+        )
+    _print_trained("beam", result, json)
 
 
 @command(group=train, name="rnn")
@@ -105,20 +105,19 @@ def train_rnn(
     json: Json = False,
 ) -> None:
     """Train HotpotQA's baseline network, the answerer rnn."""
-    require_extra("neural", "torch", "Training rnn")
-    from sunlit.studies.text_mosaic_questions import read_questions
+    from sunlit.studies import training
 
-    examples = read_questions(questions)[:limit]
-    from sunlit.language.answerers import rnn_training
-
-    with progress() as report:
-        losses = rnn_training.train_rnn(examples, out, epochs=epochs, seed=seed, progress=report)
-    _trained("rnn", out, len(examples), losses, json)
+    with progress() as tell:
+        result = training.train_rnn(
+            questions, out, limit=limit, epochs=epochs, seed=seed, progress=tell
+        )
+    _print_trained("rnn", result, json)
 
 
-def _trained(kind: str, out: Path, questions: int, losses: Sequence[float], json: bool) -> None:
+def _print_trained(kind: str, result: "TrainedAnswerer", json: bool) -> None:
     if json:
-        return print_json({"model": out, "questions": questions, "losses": losses})
-    say(f"Trained on {count(questions, 'question')}, and wrote {out}.")
-    say(f"The loss at each epoch: {', '.join(f'{loss:.2f}' for loss in losses)}.")
+        return print_json(result)
+    out = result.model
+    say(f"Trained on {count(result.questions, 'question')}, and wrote {out}.")
+    say(f"The loss at each epoch: {', '.join(f'{loss:.2f}' for loss in result.losses)}.")
     return next_step("score it", "study", "text-mosaic", "OTHERS", "--models", f"{kind}:{out}")

@@ -26,16 +26,18 @@ class Component:
 
 @command("Start")
 def doctor(json: Json = False) -> None:
-    """Say which optional programs and extras are present, and how to add the rest."""
+    """Say which optional programs, fonts and extras are present, and how to add the rest."""
     programs, extras = [_tesseract(), _libreoffice()], [_extra(name) for name in _EXTRAS]
+    parts = {"programs": programs, "fonts": [_east_asian_font()], "extras": extras}
     if json:
-        return print_json({"version": __version__, "programs": programs, "extras": extras})
+        return print_json({"version": __version__, **parts})
+    components = [each for group in parts.values() for each in group]
     say(f"Sunlit {__version__}\n")
     table(
         ["Part", "For", "Found"],
-        ((each.name, each.purpose, each.version or "no") for each in programs + extras),
+        ((each.name, each.purpose, each.version or "no") for each in components),
     )
-    for each in programs + extras:
+    for each in components:
         if each.remedy:
             say(f"\n{each.name}: {each.remedy}")
     return None
@@ -61,6 +63,15 @@ def _libreoffice() -> Component:
         packages = "libreoffice-writer libreoffice-calc libreoffice-impress"
         return Component(name, purpose, False, remedy=_install(packages))
     return Component(name, purpose, True, " ".join(about[0].split()[1:2]))
+
+
+def _east_asian_font() -> Component:
+    from sunlit import fonts
+
+    name, purpose = "East Asian font", "Chinese, Japanese and Korean in pages and releases"
+    if not (found := fonts.east_asian()):
+        return Component(name, purpose, False, remedy=_install(fonts.EAST_ASIAN_PACKAGE))
+    return Component(name, purpose, True, found)
 
 
 def _install(packages: str) -> str:

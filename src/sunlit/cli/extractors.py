@@ -17,7 +17,6 @@ from sunlit.cli.app import (
     train,
 )
 from sunlit.cli.output import next_step, print_json, print_report, progress, say
-from sunlit.errors import BadInput, require_extra
 from sunlit.wording import count
 
 Data = Annotated[list[Path], typer.Argument(metavar="DATA...", help="Files of labelled text.")]
@@ -101,20 +100,15 @@ def train_names(
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Rebuild the tagger that finds names and identifying details."""
-    require_extra("neural", "torch", "Training the tagger")
-    from sunlit import weights
-    from sunlit.language.names import network, training
-    from sunlit.studies.corpora import read_examples
+    """Train the tagger that finds names and identifying details."""
+    from sunlit.studies.training import train_tagger
 
-    _require_free(out)
-    examples = [each for path in data for each in read_examples(path, hold_out)]
-    with progress() as report:
-        arrays = training.train(examples, epochs, seed, lambda n: report("Training", n, epochs))
-    weights.save(out, network.KIND, {}, arrays)
+    with progress() as tell:
+        result = train_tagger(data, out, hold_out=hold_out, epochs=epochs, seed=seed, progress=tell)
     if json:
-        return print_json({"model": out, "texts": len(examples)})
-    return say(f"Trained on {count(len(examples), 'text')}, and wrote {out}.")
+        return print_json(result)
+    say(f"Trained on {count(result.texts, 'text')}, and wrote {out}.")
+    return next_step("use it in a workspace", "configure", "CASE", f"tagger={out}")
 
 
 def _train_extractor(
@@ -126,26 +120,14 @@ def _train_extractor(
     json: bool,
     **options: int,
 ) -> None:
-    from sunlit.language.relations.extractors import EXTRACTORS, save
-    from sunlit.studies.corpora import read_passages
+    from sunlit.studies.training import train_extractor
 
-    _require_free(out)
-    kind = EXTRACTORS[name]()
-    given = [each for path in data for each in read_passages(path)]
-    passages = [each for each in given if each.fold != hold_out]
-    if hold_out is not None and len(passages) == len(given):
-        raise BadInput(f"No passage is in fold {hold_out!r}, so none can be held out.")
-    with progress() as report:
-        model = kind.train(passages, seed, report, **options)
-    save(out, name, model)
+    with progress() as tell:
+        result = train_extractor(
+            name, data, out, hold_out=hold_out, seed=seed, progress=tell, **options
+        )
     if json:
-        return print_json({"model": out, "passages": len(passages), "relations": model.relations})
-    learnt = count(len(model.relations), "relation")
-    say(f"Learnt {learnt} from {count(len(passages), 'passage')}, and wrote {out}.")
+        return print_json(result)
+    learnt = count(len(result.relations), "relation")
+    say(f"Learnt {learnt} from {count(result.passages, 'passage')}, and wrote {out}.")
     return next_step("use it in a workspace", "extractor", "CASE", out)
-
-
-def _require_free(out: Path) -> None:
-    """If OUT is forgotten, the last file of data must not take its place."""
-    if out.is_dir() or (out.exists() and out.suffix != ".npz"):
-        raise BadInput(f"{out} exists, and is not a model. Name a new file, such as model.npz.")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sunlit.release import fonts
+from sunlit.fonts import EM
+from sunlit.release import shaping
 
 Colour = tuple[float, float, float]
 
@@ -44,7 +45,7 @@ class Text(NamedTuple):
 class Drawing(NamedTuple):
     """Glyphs that are seen, but are not text."""
 
-    shaped: fonts.Shaped
+    shaped: shaping.Shaped
     x: float
     baseline: float
     size: float
@@ -77,12 +78,12 @@ class Canvas:
         """Lay unseen text over the area that shows it."""
         length, size = (area.height, area.width) if turn else (area.width, area.height)
         size = max(size, 1)
-        stretch = max(length, 1) * fonts.EM / size / fonts.width(text.rstrip() or text)
+        stretch = max(length, 1) * EM / size / shaping.width(text.rstrip() or text)
         x, baseline = {
             0: (area.left, area.bottom - size / 5),
             1: (area.left + size / 5, area.top),
             -1: (area.right - size / 5, area.bottom),
         }[turn]
         # A PDF holds its text in the order seen, from the left.
-        text = text[::-1] if fonts.right_to_left(text) else text
+        text = text[::-1] if shaping.right_to_left(text) else text
         self.texts.append(Text(text, x, baseline, size, None, stretch, turn))

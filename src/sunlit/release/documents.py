@@ -8,8 +8,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from sunlit.fonts import EM
 from sunlit.records import Entry, Scheme
-from sunlit.release import fonts, pdf
+from sunlit.release import pdf, shaping
 from sunlit.release.areas import Areas
 from sunlit.release.bates import Bates
 from sunlit.release.canvas import GREY, Canvas, Drawing, Text
@@ -166,21 +167,19 @@ def _burnt(
 
 
 def _centred(text: Text) -> Text:
-    width = fonts.width(text.text) * text.size / fonts.EM
+    width = shaping.width(text.text) * text.size / EM
     return text._replace(x=(WIDTH - width) / 2, baseline=text.baseline + HEIGHT / 3)
 
 
 def _stamped(canvas: Canvas, left: str, right: str) -> Canvas:
     margin = canvas.width * MARGIN / WIDTH
-    size = min(
-        _STAMP_SIZE, (canvas.width - 2 * margin) * fonts.EM / fonts.width(f"{left}  {right}")
-    )
+    size = min(_STAMP_SIZE, (canvas.width - 2 * margin) * EM / shaping.width(f"{left}  {right}"))
     baseline = canvas.height - _STAMP_RISE * (1 if canvas.picture else 2.5)
-    if fonts.is_plain(left):
+    if shaping.is_plain(left):
         canvas.texts.append(Text(left, margin, baseline, size, GREY))
     else:
-        canvas.drawings.append(Drawing(fonts.drawn(left), margin, baseline, size, GREY))
+        canvas.drawings.append(Drawing(shaping.drawn(left), margin, baseline, size, GREY))
         canvas.texts.append(Text(left, margin, baseline, size, None))
-    x = canvas.width - margin - fonts.width(right) * size / fonts.EM
+    x = canvas.width - margin - shaping.width(right) * size / EM
     canvas.texts.append(Text(right, x, baseline, size))
     return canvas

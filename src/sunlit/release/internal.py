@@ -5,36 +5,49 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from sunlit import reports
+from sunlit import fonts, reports
 from sunlit.records import Entry, Scheme
 from sunlit.release import closures, documents, sheets
 from sunlit.release.contents import Contents
 from sunlit.release.copies import applied, public_number
 from sunlit.release.folders import private_folder
 from sunlit.release.listings import Listed
-from sunlit.wording import count
+from sunlit.release.package import Plan
+from sunlit.wording import count, some
 
+_FONTS = "missing-fonts.csv"
 _VAUGHN = (
     *("Pages", "Record", "Date", "Type", "Description", "Withheld", "Exemption"),
     *("Justification", "Foreseeable harm", "Segregability"),
 )
 
 
-def write(folder: Path, contents: Contents, listed: Mapping[int, Listed]) -> None:
+def write(folder: Path, contents: Contents, planned: Plan) -> list[str]:
+    """Write the folder, and give any note for whoever builds the release."""
     private_folder(folder)
-    index = list(_vaughn(contents, listed))
+    index = list(_vaughn(contents, planned.listed))
     files = {
         "decisions.csv": sheets.as_csv(_decisions(contents.entries)),
         "redactions.csv": sheets.as_csv(_deletions(contents.entries)),
         "vaughn-index.csv": sheets.as_csv([_VAUGHN, *index]),
         "vaughn-index.html": _vaughn_report(index).html().encode(),
     }
+    notes = []
+    if lacking := planned.lacking_a_font:
+        rows = ((public_number(entry.number), entry.ref) for entry in lacking)
+        files[_FONTS] = sheets.as_csv([("record", "ref"), *rows])
+        notes.append(
+            f"No font here has some letters of {some([entry.ref for entry in lacking], 20)}, so "
+            f"the PDFs cannot show them (internal/{_FONTS}). {fonts.REMEDY}, ingest any Office "
+            "files among these again, and build the release again."
+        )
     for name, data in {**files, **contents.reports}.items():
         (folder / name).write_bytes(data)
     (marked := folder / "marked-up").mkdir()
     redacted = (entry for entry in contents.entries if entry.opened and applied(entry))
     jobs = ((entry, contents.sources.get(entry.version)) for entry in redacted)
     list(contents.spread(partial(_mark_up, marked, contents.scheme), jobs, into=marked))
+    return notes
 
 
 def _mark_up(folder: Path, scheme: Scheme, job: tuple[Entry, documents.Source | None]) -> None:

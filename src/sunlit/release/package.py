@@ -8,6 +8,7 @@ from itertools import chain, tee
 from pathlib import Path
 from typing import NamedTuple
 
+from sunlit import fonts
 from sunlit.errors import Leak
 from sunlit.records import Box, Entry
 from sunlit.release import bates, documents, sheets, site, verify
@@ -32,6 +33,8 @@ class Plan:
 
     listed: dict[int, Listed]
     fresh: dict[str, bates.Issue]
+    lacking_a_font: list[Entry]
+    """The records with letters that their PDFs spell out, or show as empty boxes."""
 
 
 class _Job(NamedTuple):
@@ -53,12 +56,15 @@ def plan(contents: Contents, prefix: str, issued: Mapping[str, bates.Issue]) -> 
     decided = [entry for entry in contents.entries if entry.decision]
     drafts, counted = tee(_drafts(decided, contents))
     page_counts = contents.spread(documents.pages_of, (copy for _, copy, _ in counted))
-    listings, claims = {}, []
+    listings, claims, lacking = {}, [], []
     for (entry, copy, listing), pages in zip(drafts, page_counts, strict=True):
         looks = entry.version, entry.shown(), [each.box for each in entry.deletions if each.box]
         content = sha256(f"{looks if entry.opened else ''}{copy.text}".encode()).hexdigest()
         claims.append(bates.Claim(entry.number, families[entry.number], pages, content))
         listings[entry.number] = listing
+        has_boxes = entry.opened and fonts.DRAWN_WITHOUT in entry.record.gaps
+        if has_boxes or fonts.lacks_a_font("".join(map(str, copy.unpaged))):
+            lacking.append(entry)
     numbering = bates.number(claims, prefix, issued)
     # A released record says what it is attached to. Withheld records say nothing of each other.
     known = {families[entry.number] for entry in decided if entry.opened}
@@ -67,7 +73,7 @@ def plan(contents: Contents, prefix: str, issued: Mapping[str, bates.Issue]) -> 
         family = numbering.families[number]
         is_told = family != own and families[number] in known
         listed[number] = Listed(listings[number], own, family if is_told else None)
-    return Plan(listed, numbering.fresh)
+    return Plan(listed, numbering.fresh, lacking)
 
 
 def write(

@@ -16,8 +16,9 @@ import pypdfium2
 from numpy.typing import NDArray
 from PIL import Image
 
+from sunlit.fonts import EM
 from sunlit.records import Box
-from sunlit.release import fonts
+from sunlit.release import shaping
 from sunlit.release.canvas import BLACK, TINT, WHITE, Canvas, Drawing, Picture, Rectangle
 
 Pixels = NDArray[np.uint8]
@@ -183,13 +184,13 @@ def _leading(flags: NDArray[np.bool_]) -> int:
 
 def _label(text: str, area: Rectangle, see_through: bool) -> list[Drawing]:
     """The exemption, where the deletion has room for it. The page's stamp names it anyway."""
-    shaped = fonts.drawn(text)
+    shaped = shaping.drawn(text)
     if see_through:
         return [Drawing(shaped, area.left, area.top + 1, 4.5, BLACK)]
-    fitting = (area.width - 2) * fonts.EM / max(shaped.width, 1)
+    fitting = (area.width - 2) * EM / max(shaped.width, 1)
     if (size := min(_LARGEST_LABEL, area.height / 2, fitting)) < _SMALLEST_LABEL:
         return []
-    left = area.left + (area.width - shaped.width * size / fonts.EM) / 2
+    left = area.left + (area.width - shaped.width * size / EM) / 2
     return [Drawing(shaped, left, area.top + area.height / 2 + size * 0.3, size, WHITE)]
 
 

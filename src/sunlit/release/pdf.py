@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import BinaryIO
 
-from sunlit.release import fonts
+from sunlit.fonts import EM
+from sunlit.release import shaping
 from sunlit.release.canvas import Canvas, Colour, Picture, Text
 from sunlit.workers import batched
 
@@ -131,7 +132,7 @@ class _Writer:
             yield f"{_paint(colour)} {corner} {area.width:.2f} {area.height:.2f} re f"
         for shaped, left, baseline, size, colour in canvas.drawings:
             yield _paint(colour)
-            scale = size / fonts.EM
+            scale = size / EM
             for outline, x, y in shaped.glyphs:
                 glyph = self._glyph(outline)
                 yield placed(glyph, scale, scale, left + x * scale, top - baseline + y * scale)
@@ -177,7 +178,7 @@ def _paint(colour: Colour) -> str:
 def _embedded(beyond_ascii: str) -> tuple[bytes, bytes, bytes, str]:
     """The font's program, and by code each glyph, character and width. Most files share one."""
     characters = "".join(map(chr, range(_ASCII))) + beyond_ascii
-    program, glyphs = fonts.subset(characters)
+    program, glyphs = shaping.subset(characters)
     meanings = (
         f"<{code:04X}> <{character.encode('utf-16-be').hex()}>\n"
         for code, character in enumerate(beyond_ascii, start=_ASCII)
@@ -187,5 +188,5 @@ def _embedded(beyond_ascii: str) -> tuple[bytes, bytes, bytes, str]:
         zlib.compress(program),
         zlib.compress(b"".join(glyph.to_bytes(2) for glyph in glyphs)),
         zlib.compress(_TO_UNICODE.format("".join(blocks)).encode()),
-        " ".join(str(fonts.width(character)) for character in characters),
+        " ".join(str(shaping.width(character)) for character in characters),
     )

@@ -8,16 +8,17 @@ from enum import Enum
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from sunlit.release import fonts
+from sunlit.fonts import EM
+from sunlit.release import shaping
 from sunlit.release.canvas import BLACK, GREY, TINT, WHITE, Canvas, Colour, Drawing, Rectangle, Text
 from sunlit.workers import batched
 
 WIDTH, HEIGHT, MARGIN = 595.28, 841.89, 56
 _SIZE, _LEADING = 9.5, 13.5
-_SCALE = _SIZE / fonts.EM
+_SCALE = _SIZE / EM
 _MEASURE = int((WIDTH - 2 * MARGIN) / _SCALE)
 _LINES = int((HEIGHT - 2 * MARGIN) / _LEADING)
-_HEADER_INDENT = _TAB_STOP = 5 * fonts.EM
+_HEADER_INDENT = _TAB_STOP = 5 * EM
 _RULE: Colour = (0.75, 0.75, 0.75)
 
 _HEADER_LABEL = re.compile(r"\w{1,7}: ")
@@ -36,13 +37,13 @@ class Style(Enum):
 class Run(NamedTuple):
     text: str
     style: Style = Style.TEXT
-    font: str = fonts.PLAIN
+    font: str = shaping.PLAIN
 
     @property
     def width(self) -> int:
-        if self.font == fonts.PLAIN:
-            return fonts.width(self.text)
-        return fonts.shape(self.text, self.font).width
+        if self.font == shaping.PLAIN:
+            return shaping.width(self.text)
+        return shaping.shape(self.text, self.font).width
 
 
 class _Line(NamedTuple):
@@ -76,15 +77,17 @@ def typeset(runs: Iterable[Run], *, headed: bool = False) -> Iterator[Canvas]:
 
 def _set(canvas: Canvas, run: Run, left: float, baseline: float) -> None:
     ink, ground = run.style.value
-    if run.font == fonts.PLAIN:
+    if run.font == shaping.PLAIN:
         canvas.texts.append(Text(run.text, left, baseline, _SIZE, ink))
         if ground is None:
             return
     area = Rectangle(left, baseline - _SIZE + 0.5, left + run.width * _SCALE, baseline + 3)
     if ground:
         canvas.fills.append((area, ground))
-    if run.font != fonts.PLAIN:
-        canvas.drawings.append(Drawing(fonts.shape(run.text, run.font), left, baseline, _SIZE, ink))
+    if run.font != shaping.PLAIN:
+        canvas.drawings.append(
+            Drawing(shaping.shape(run.text, run.font), left, baseline, _SIZE, ink)
+        )
         canvas.underlay(run.text, area)
 
 
@@ -117,16 +120,16 @@ def _paragraphs(runs: Iterable[Run]) -> Iterator[list[Run]]:
 def _tabulated(text: str) -> str:
     """Spaces up to each tab stop, so that columns line up."""
     *cells, last = text.split("\t")
-    padded, space = [], fonts.width(" ")
+    padded, space = [], shaping.width(" ")
     for cell in cells:
-        short = _TAB_STOP - (fonts.width(cell) + space) % _TAB_STOP
+        short = _TAB_STOP - (shaping.width(cell) + space) % _TAB_STOP
         padded.append(cell + " " * (1 + round(short / space)))
     return "".join(padded) + last
 
 
 def _wrapped(paragraph: list[Run], measure: int) -> Iterable[list[Run]]:
     text = paragraph[0].text if len(paragraph) == 1 else "".join(run.text for run in paragraph)
-    if fonts.is_plain(text) and fonts.width(text) <= measure:
+    if shaping.is_plain(text) and shaping.width(text) <= measure:
         return [[run for run in paragraph if run.text]]
     if len(paragraph) == 1 and text.isascii() and paragraph[0].style is not Style.MARK:
         return ([paragraph[0]._replace(text=line)] for line in _filled(text, measure))
@@ -135,7 +138,7 @@ def _wrapped(paragraph: list[Run], measure: int) -> Iterable[list[Run]]:
 
 def _filled(text: str, measure: int) -> Iterator[str]:
     """Breaks lines a line at a time, which is many times quicker than a word at a time."""
-    edges, start = list(accumulate(fonts.widths(text), initial=0)), 0
+    edges, start = list(accumulate(shaping.widths(text), initial=0)), 0
     while (end := bisect_right(edges, edges[start] + measure) - 1) < len(text):
         space = text.rfind(" ", start + 1, end + 1)
         yield text[start : space if space > 0 else end]
@@ -161,11 +164,11 @@ def _words(paragraph: list[Run], measure: int) -> Iterator[Run]:
     """The pieces that a line may not break within. None is wider than a line."""
     for run in paragraph:
         whole = run.style is Style.MARK and run.width <= measure
-        plain = fonts.is_plain(run.text)
+        plain = shaping.is_plain(run.text)
         for word in [run.text] if whole else _WORD.findall(run.text):
-            for text, font in [(word, fonts.PLAIN)] if plain else fonts.by_font(word):
+            for text, font in [(word, shaping.PLAIN)] if plain else shaping.by_font(word):
                 piece = Run(text, run.style, font)
-                breaks = font != fonts.PLAIN and unicodedata.east_asian_width(text[0]) == "W"
+                breaks = font != shaping.PLAIN and unicodedata.east_asian_width(text[0]) == "W"
                 if breaks or piece.width > measure:
                     yield from (Run(character, run.style, font) for character in text)
                 else:
@@ -178,13 +181,13 @@ def _joined(words: list[Run]) -> list[Run]:
         Run("".join(word.text for word in alike), style, font)
         for (style, font), alike in groupby(words, key=lambda word: word[1:])
     ]
-    if not any(fonts.right_to_left(run.text) for run in runs):
+    if not any(shaping.right_to_left(run.text) for run in runs):
         return runs
     ordered: list[Run] = []
     leftward: list[Run] = []
     undirected: list[Run] = []
     for word in words:
-        if fonts.right_to_left(word.text):
+        if shaping.right_to_left(word.text):
             leftward += [*undirected, word]
             undirected = []
         elif leftward and (word.style is Style.MARK or not any(map(str.isalpha, word.text))):

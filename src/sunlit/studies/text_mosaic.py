@@ -24,7 +24,6 @@ from sunlit.mosaic.measures import Measures, fuse, measure
 from sunlit.mosaic.text.ablation import ablate, answer_match, protects, under_review
 from sunlit.mosaic.text.cuts import Cut, Probe, ask, protect
 from sunlit.progress import Progress, quietly
-from sunlit.reports import Report
 from sunlit.studies.text_mosaic_questions import read_questions
 from sunlit.workers import batched
 
@@ -79,11 +78,6 @@ class Evaluator(Measures):
 class TextMosaic:
     questions: int
     evaluators: dict[str, Evaluator]
-
-    def report(self) -> Report:
-        from sunlit.studies.text_mosaic_report import report
-
-        return report(self.questions, self.evaluators)
 
 
 @dataclass(slots=True)

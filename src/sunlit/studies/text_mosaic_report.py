@@ -6,16 +6,26 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sunlit.reports import Figure, Report, Table
-from sunlit.studies.text_mosaic import BASELINE, ENSEMBLE, RANDOM, SIGNIFICANT, Evaluator
+from sunlit.studies.text_mosaic import (
+    BASELINE,
+    ENSEMBLE,
+    RANDOM,
+    SIGNIFICANT,
+    Evaluator,
+    TextMosaic,
+)
 from sunlit.wording import count
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
-Rows = Mapping[str, Evaluator]
+
+_Rows = Mapping[str, Evaluator]
 
 
-def report(questions: int, rows: Rows) -> Report:
+def report(study: TextMosaic) -> Report:
+    questions, rows = study.questions, study.evaluators
+
     def number(share: float) -> str:
         return f"{round(share * questions):,} ({share:.1%})"
 
@@ -86,7 +96,7 @@ def _cuts(name: str, row: Evaluator) -> list[str]:
     ]
 
 
-def _draw(rows: Rows, canvas: "Canvas") -> None:
+def _draw(rows: _Rows, canvas: "Canvas") -> None:
     axes, names = canvas.subplots(), list(rows)
     # Each bar lies over the longer one before it.
     axes.barh(names, [r.exposure for r in rows.values()], label="Still answered")

@@ -9,6 +9,11 @@ CHAIN_SCORER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 READER = "google/flan-t5-large"
 BUNDLES = {"beam": (CHAIN_SCORER, READER)}
 """The models that each answerer uses unless it is given others."""
+REVISIONS = {
+    CHAIN_SCORER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    READER: "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a",
+}
+"""The commit at which each was measured. Any other model may name one, as `OWNER/MODEL@COMMIT`."""
 
 # Weights and vocabularies only: no pickles, and no code.
 _WANTED = ["*.safetensors", "*.json", "*.txt", "*.model", "*.jinja"]
@@ -18,6 +23,8 @@ _WANTED = ["*.safetensors", "*.json", "*.txt", "*.model", "*.jinja"]
 class Fetched:
     models: dict[str, Path]
     """The folder of each. It can be copied to a machine without a network, and named there."""
+    revisions: dict[str, str]
+    """The commit of each that was downloaded."""
 
 
 def fetch(name: str) -> Fetched:
@@ -38,7 +45,7 @@ def fetch(name: str) -> Fetched:
             ) from None
         if not any(folders[model].glob("*.safetensors")):
             raise BadInput(f"{model} has no safetensors weights, and Sunlit loads no other kind.")
-    return Fetched(folders)
+    return Fetched(folders, {model: folder.name for model, folder in folders.items()})
 
 
 def locate(name: str) -> Path:
@@ -60,8 +67,13 @@ def locate(name: str) -> Path:
 def _snapshot(name: str, *, offline: bool) -> Path:
     from huggingface_hub import snapshot_download
 
+    model, _, revision = name.partition("@")
     return Path(
         snapshot_download(
-            name, allow_patterns=_WANTED, ignore_patterns=["*/*"], local_files_only=offline
+            model,
+            revision=revision or REVISIONS.get(model),
+            allow_patterns=_WANTED,
+            ignore_patterns=["*/*"],
+            local_files_only=offline,
         )
     )

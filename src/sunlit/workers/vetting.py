@@ -53,9 +53,12 @@ def require_protected(address: str, who: str) -> None:
 
 def build() -> Build:
     """What must be the same on every machine for them all to give the same results."""
+    from sunlit import fonts
+
     return {
         **installed(),
         "SUNLIT_OCR_LANGUAGES": os.environ.get("SUNLIT_OCR_LANGUAGES") or "unset",
+        "the East Asian font": fonts.east_asian() or "absent",
     }
 
 

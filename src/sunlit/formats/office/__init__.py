@@ -53,10 +53,13 @@ def _read(package: Package, source: str | None) -> Reading:
     draft = Draft(source or kind)
     family.strip(package, draft, converted=bool(source))
     if pages := _pages(package, kind):
+        from sunlit import fonts
         from sunlit.formats import pdf
 
         pdf.paginate(draft, pages)
-        _keep_what_was_cut(family.text(package, Draft(kind)), draft)
+        _keep_what_was_cut(text := family.text(package, Draft(kind)), draft)
+        if fonts.lacks_a_font(text):
+            draft.gaps.append(fonts.DRAWN_WITHOUT)
     else:
         draft.body(family.text(package, draft))
         for name in package.named("*media/*", "Pictures/*"):

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import time
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -14,8 +13,7 @@ from sunlit.formats import programs
 from sunlit.workers.confinement import progress
 
 _SECONDS = 500
-_EAST_ASIAN = "NotoSansCJKjp-Regular.otf"
-"""Few servers have a font for these scripts, and without one each letter is an empty square."""
+_USERS_FONTS = ("~/.fonts", "~/.local/share/fonts")
 _SETTINGS = {
     "Office.Common/Security/Scripting": {
         "BlockUntrustedRefererLinks": "true",
@@ -67,12 +65,13 @@ class _Office:
         self._profile = Path(mkdtemp())
         self._command = [path, f"-env:UserInstallation={self._profile.as_uri()}"]
         self._command += ["--headless", "--norestore", "--nolockcheck"]
-        # So that it reads nothing of the user's, and lays pages out alike in every country.
+        # So that it reads none of the user's settings, and lays pages out alike in every country.
         self._environment = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", "TZ": "UTC"}
         self._environment |= dict.fromkeys(["HOME", "TMPDIR"], str(self._profile))
         self._resident: subprocess.Popen[bytes] | None = None
         (fonts := self._profile / ".fonts").mkdir()
-        (fonts / _EAST_ASIAN).symlink_to(str(files("noto_cjk_sans_jp_regular") / _EAST_ASIAN))
+        for number, own in enumerate(_USERS_FONTS):
+            (fonts / str(number)).symlink_to(os.path.expanduser(own))
         (self._profile / "user").mkdir()
         (self._profile / "user" / "registrymodifications.xcu").write_text(_registry())
 

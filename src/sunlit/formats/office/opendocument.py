@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from sunlit.errors import Unreadable
-from sunlit.formats import compound, xml
+from sunlit.formats import embedded, xml
 from sunlit.formats.items import LOCKED, PICTURE, Draft
 from sunlit.formats.office import openxml
 from sunlit.formats.office.flow import Flow
@@ -42,7 +42,7 @@ def strip(package: Package, draft: Draft, converted: bool) -> None:
         elif name.endswith("/content.xml"):
             draft.hidden("Embedded objects", _FLOW.text(package[name]))
         elif "/" not in name or name.startswith("Versions"):
-            compound.embed(posixpath.basename(name), package.parts[name], draft)
+            embedded.embed(posixpath.basename(name), package.parts[name], draft)
     roots = [package[name] for name in package.named("content.xml", "styles.xml")]
     unseen = {
         xml.attribute(style, "name")

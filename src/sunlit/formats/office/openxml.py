@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from sunlit.formats import compound, xml
+from sunlit.formats import embedded, xml
 from sunlit.formats.items import PICTURE, Draft
 from sunlit.formats.office.flow import Flow
 from sunlit.formats.office.package import Package
@@ -43,7 +43,7 @@ def strip(package: Package, draft: Draft) -> None:
             if link.external:
                 draft.hidden("Link targets", link.target)
             elif link.kind in {"oleObject", "package", "aFChunk"}:
-                compound.embed(posixpath.basename(link.target), package.parts[link.target], draft)
+                embedded.embed(posixpath.basename(link.target), package.parts[link.target], draft)
             elif link.kind == "vbaProject":
                 draft.hidden("Macros", "[macros not reproduced]")
             else:

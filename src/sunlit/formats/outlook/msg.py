@@ -9,7 +9,7 @@ from typing import Any
 
 from olefile import OleFileIO
 
-from sunlit.formats import compound, mail
+from sunlit.formats import embedded, mail
 from sunlit.formats.items import Item, Reading
 from sunlit.formats.outlook import mapi
 
@@ -39,7 +39,7 @@ def _attachment(file: OleFileIO, storage: Any, path: list[str]) -> mapi.Attachme
     path = [*path, _EMBEDDED]
     if file.exists([*path, _FIXED]):
         return mapi.Attachment(values, _message(file, inner, path, header=24))
-    packaged = compound.unwrap(file, path)
+    packaged = embedded.unwrap(file, path)
     return mapi.Attachment(values, packaged[1] if packaged else None)
 
 

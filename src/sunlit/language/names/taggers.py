@@ -11,6 +11,7 @@ from sunlit.errors import choose
 if TYPE_CHECKING:
     from sunlit.language.names.network import Network
     from sunlit.language.names.tagging import Tagged
+    from sunlit.weights import Arrays
 
 TAGGERS = {"default": Path(__file__).with_name("names.npz")}
 """The file of each tagger that ships."""
@@ -36,6 +37,13 @@ class NetworkTagger:
 
 def shipped(name: str) -> Path:
     return choose(TAGGERS, name, "tagger")
+
+
+def save(path: Path, arrays: "Arrays") -> None:
+    from sunlit import weights
+    from sunlit.language.names.network import KIND
+
+    weights.save(path, KIND, {}, arrays)
 
 
 def load(path: Path) -> "Network":

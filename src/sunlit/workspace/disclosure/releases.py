@@ -47,7 +47,7 @@ class Released:
     blocked: tuple[Blocker, ...] = ()
     folder: Path | None = None
     notes: tuple[str, ...] = ()
-    """The mosaic check's warnings, and what the archive's metadata lacks or assumes."""
+    """The mosaic check's warnings, what the archive's metadata lacks, and any missing font."""
     facts: int = 0
     """How many triples went out."""
 
@@ -182,7 +182,7 @@ def _build(
     files, digests = manifest.dump(package.write(staging / "public", contents, plan, report))
     case.progress("Writing the archive's bag and the reports", 0, None)
     notes = archive.write(staging / "archive", contents, plan.listed, staging / "public", digests)
-    internal.write(staging / "internal", contents, plan.listed)
+    notes += internal.write(staging / "internal", contents, plan)
     opened = [entry for entry in contents.entries if entry.opened]
     fingerprint = folders.fingerprint_of(digests)
     # Recorded before it is renamed into place, so that no release exists without its event.

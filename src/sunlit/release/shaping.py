@@ -1,25 +1,18 @@
-"""Letter shapes: one font that is embedded as text, and others whose glyphs are drawn."""
+"""Shaping text into glyphs: one font is embedded as text, and the others are drawn."""
 
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.metadata import distribution
-from importlib.resources import files
 from itertools import groupby
 from typing import NamedTuple
 
 import uharfbuzz as hb
 from fontTools.pens.basePen import BasePen
 
-EM = 1000
-"""Widths and outlines are in thousandths of the font's size, as in a PDF."""
+from sunlit.fonts import EM, MAIN, font_for, load
 
 PLAIN, SPELT = "plain", "spelt"
 """In place of a font's path: set as ordinary text; and in no font, so spelt out."""
-
-# matplotlib ships the font, and is slow to import.
-MAIN = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
-_EAST_ASIAN = str(files("noto_cjk_sans_jp_regular") / "NotoSansCJKjp-Regular.otf")
 
 
 class Glyph(NamedTuple):
@@ -36,7 +29,7 @@ class Shaped(NamedTuple):
 
 class _Widths(dict[str, int]):
     def __missing__(self, character: str) -> int:
-        font = _font(MAIN)
+        font = load(MAIN)
         # What has no width of its own is only ever unseen text, which needs one to be selected.
         self[character] = font.get_glyph_h_advance(font.get_nominal_glyph(ord(character)) or 0)
         self[character] = self[character] or EM // 2
@@ -81,7 +74,7 @@ def shape(text: str, source: str = MAIN) -> Shaped:
     buffer = hb.Buffer()
     buffer.add_str(text)
     buffer.guess_segment_properties()
-    hb.shape(_font(source), buffer)
+    hb.shape(load(source), buffer)
     glyphs, pen = [], 0
     for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
         if outline := _outline(source, glyph.codepoint):
@@ -106,42 +99,18 @@ def subset(characters: str) -> tuple[bytes, list[int]]:
     wanted.unicode_set.update(map(ord, characters))
     wanted.flags = hb.SubsetFlags.NO_HINTING
     wanted.drop_table_tag_set.update(map(int.from_bytes, (b"GSUB", b"GPOS", b"GDEF", b"MATH")))
-    program = hb.subset(_font(MAIN).face, wanted).blob.data
+    program = hb.subset(load(MAIN).face, wanted).blob.data
     font = hb.Font(hb.Face(program))
     return program, [font.get_nominal_glyph(ord(character)) or 0 for character in characters]
 
 
 @cache
-def _font(path: str) -> hb.Font:
-    font = hb.Font(hb.Face(hb.Blob.from_file_path(path)))
-    font.scale = EM, EM
-    return font
-
-
-@cache
 def _source(character: str) -> str:
-    category = unicodedata.category(character)
-    if category == "Cf" or _font(MAIN).get_nominal_glyph(ord(character)):
-        return MAIN if _clings(character) or right_to_left(character) else PLAIN
-    # What a font draws for an unassigned or private code is not what the writer meant.
-    for path in _fallbacks() if category[0] != "C" else ():
-        glyph = _font(path).get_nominal_glyph(ord(character))
-        if glyph and (category == "Zs" or _outline(path, glyph)):
-            return path
-    return SPELT
-
-
-def _fallbacks() -> Iterator[str]:
-    yield _EAST_ASIAN
-    yield from _installed()
-
-
-@cache
-def _installed() -> list[str]:
-    from matplotlib.font_manager import findSystemFonts
-
-    # A last-resort font answers for every character, with a square.
-    return sorted(path for path in findSystemFonts() if "lastresort" not in path.lower())
+    """The path of the font that shows a character, or `PLAIN`, or `SPELT`."""
+    path = MAIN if unicodedata.category(character) == "Cf" else font_for(character)
+    if path == MAIN and not (_clings(character) or right_to_left(character)):
+        return PLAIN
+    return path or SPELT
 
 
 def _clings(character: str) -> bool:
@@ -158,7 +127,7 @@ def _spelt(character: str) -> str:
 
 @lru_cache(8192)
 def _outline(path: str, glyph: int) -> str:
-    _font(path).draw_glyph_with_pen(glyph, pen := _PathPen())
+    load(path).draw_glyph_with_pen(glyph, pen := _PathPen())
     return " ".join(pen.operators)
 
 
