@@ -5,6 +5,7 @@ import pytest
 
 from sunlit import BadInput
 from sunlit.formats.rows import read_labels, read_rows
+from sunlit.formats.text import decode
 from sunlit.formats.triples import read_triples
 
 AT = datetime(2024, 3, 14, 9, 30, tzinfo=UTC)
@@ -104,3 +105,8 @@ def test_json_lines_may_have_a_title_but_not_be_a_list(tmp_path):
     path.write_text('[{"ref": "a", "text": "b"}]')
     with pytest.raises(BadInput, match="no list around"):
         read_rows(path)
+
+
+@pytest.mark.parametrize("text", ["O’Neil", "ref,text\na,The fee is £500\n"])
+def test_short_windows_text_is_decoded(text):
+    assert decode(text.encode("cp1252")) == text

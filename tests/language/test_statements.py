@@ -1,3 +1,6 @@
+from itertools import chain
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,8 +8,10 @@ from support import mail
 
 from sunlit.formats import mail as reader
 from sunlit.formats.items import Item
-from sunlit.language.relations import RELATIONS, statements
-from sunlit.records import Record
+from sunlit.language.names import TYPES
+from sunlit.language.relations import RELATIONS, schema, statements
+from sunlit.language.relations.facts import Fact
+from sunlit.records import Record, Span
 
 
 def message(body, **headers):
@@ -97,3 +102,23 @@ def test_both_ends_of_a_statement_lie_in_its_sentence(pieces):
         assert "" != each.head != each.tail != ""
         for start, end in (each.head_span, each.tail_span):
             assert each.sentence.start <= start < end <= each.sentence.end
+
+
+def test_every_type_that_a_relation_takes_is_one_that_the_tagger_gives():
+    taken = {*chain.from_iterable(schema.ARGUMENTS.values()), *schema._ALSO.values()}
+    assert taken <= set(TYPES)
+
+
+@pytest.mark.parametrize("relation", ["nationality", "political_affiliation"])
+def test_a_people_or_a_party_need_not_be_tagged_as_a_name(relation):
+    text = "Martha Jennings is a loyalist."
+    found = [Fact(Span(0, 15), relation, Span(21, 29))]
+    [stated] = statements(Record.of(text), extractor=SimpleNamespace(facts=lambda *_: found))
+    assert (*stated.triple, stated.tail_type) == ("Martha Jennings", relation, "loyalist", "other")
+
+
+@pytest.mark.parametrize("word", ["Our", "Their"])
+def test_a_possessive_is_a_pronoun_and_never_a_name(word):
+    text = f"{word} office hired Martha Jennings."
+    found = [Fact(Span(0, len(word)), "hired", Span(len(text) - 16, len(text) - 1))]
+    assert statements(Record.of(text), extractor=SimpleNamespace(facts=lambda *_: found)) == []

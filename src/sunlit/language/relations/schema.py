@@ -1,6 +1,6 @@
 """The relations that the shipped extractors know, and the words that stand in for names."""
 
-_PERSON, _BODY, _PLACE, _DATE = "person", "organisation", "place", "date"
+_PERSON, _BODY, _PLACE, _DATE, _OTHER = "person", "organisation", "place", "date", "other"
 
 ARGUMENTS = {
     "ceo": (_BODY, _PERSON),
@@ -25,7 +25,7 @@ ARGUMENTS = {
 """The types of each relation's head and tail."""
 
 # The tagger may take a school for a place, and a people or a party's members for `other`.
-_ALSO = {"educated_at": _PLACE, "nationality": "othe", "political_affiliation": "othe"}
+_ALSO = {"educated_at": _PLACE, "nationality": _OTHER, "political_affiliation": _OTHER}
 
 
 def fits(relation: str, head: str, tail: str) -> bool:
@@ -78,8 +78,8 @@ PRONOUNS = {
         "he": "he him his himself she her herself",
         "who": "who whom whose",
         "i": "i me my myself i'm i've i'll i'd",
-        "we": "we us ou",
-        "they": "they them thei",
+        "we": "we us our",
+        "they": "they them their",
         "it": "it its itself",
         "which": "which that",
         "where": "where",
