@@ -14,14 +14,14 @@ from common import data
 from sunlit.errors import MissingDependency
 from sunlit.language.answerers import answerer
 from sunlit.language.answerers.beam import Beam
-from sunlit.language.answerers.examples import Example, exact_match
+from sunlit.language.answerers.examples import LabelledQuestion, exact_match
 from sunlit.mosaic.text.ablation import ablate, protects, under_review
 from sunlit.mosaic.text.cuts import Probe, ask
 from sunlit.studies.text_mosaic_questions import read_questions
 from sunlit.workers import batched
 
 
-def score(beam: Beam, examples: Sequence[Example]) -> list[Example]:
+def score(beam: Beam, examples: Sequence[LabelledQuestion]) -> list[LabelledQuestion]:
     """Gives the questions that were answered exactly."""
     started = time.process_time()
     batches = batched((example.enquiry() for example in examples), 100)
@@ -40,10 +40,10 @@ def score(beam: Beam, examples: Sequence[Example]) -> list[Example]:
     return right
 
 
-def time_ablation(beam: Beam, examples: Sequence[Example]) -> None:
+def time_ablation(beam: Beam, examples: Sequence[LabelledQuestion]) -> None:
     """Both ways start from a question that has been answered, and try every sentence."""
 
-    def probe(example: Example) -> Probe:
+    def probe(example: LabelledQuestion) -> Probe:
         beam.scorer.forget()
         beam.reader.forget()
         return Probe(beam, example.enquiry(), exact_match)

@@ -23,10 +23,10 @@ from sklearn.svm import LinearSVC
 
 from sunlit import Workspace
 from sunlit.sensitivity.classifiers import CLASSIFIERS
-from sunlit.sensitivity.crossing import Crossing
+from sunlit.sensitivity.cross_validation import Crossing
 from sunlit.sensitivity.stack import Trainer
 from sunlit.sensitivity.views import rows_of, without_correspondents
-from sunlit.studies.classify import USUAL, Measures
+from sunlit.studies.classify import USUAL, ClassifierMeasures
 from sunlit.studies.collection import load
 
 
@@ -48,7 +48,7 @@ def effectiveness(title, collection, names, *alter):
             )
     print(f"\n{title:30}precision    recall        F1       BAC        AP  miscalibration")
     for name, chance, cut in zip(names, chances, cuts, strict=True):
-        measures = astuple(Measures.of(sensitive, chance, chance > cut, crossing.held()))
+        measures = astuple(ClassifierMeasures.of(sensitive, chance, chance > cut, crossing.held()))
         tenths = np.array_split((chance - sensitive)[np.argsort(chance)], 10)
         error = np.mean([abs(tenth.mean()) for tenth in tenths])
         print(f"{name:29}" + "".join(f"{each:10.3f}" for each in (*measures, error)), flush=True)

@@ -12,7 +12,7 @@ from statistics import fmean
 from common import data
 
 from sunlit.language.answerers.corpus import Paragraph
-from sunlit.language.answerers.examples import Example
+from sunlit.language.answerers.examples import LabelledQuestion
 from sunlit.mosaic.findings import Finding
 from sunlit.mosaic.material import Source
 from sunlit.mosaic.secrets import Question
@@ -20,11 +20,11 @@ from sunlit.mosaic.text.questions import assess_questions
 from sunlit.records import Record, Span
 from sunlit.studies.text_mosaic_questions import read_questions
 
-Roles = Callable[[Example], tuple[Sequence[int], Sequence[int]]]
+Roles = Callable[[LabelledQuestion], tuple[Sequence[int], Sequence[int]]]
 """The paragraphs that are under review, and those that are closed. The rest are public."""
 
 
-def distractors(example: Example) -> list[int]:
+def distractors(example: LabelledQuestion) -> list[int]:
     return [number for number in range(len(example.paragraphs)) if number not in example.gold]
 
 
@@ -39,7 +39,9 @@ def text_of(paragraph: Paragraph) -> str:
     return f"{paragraph.title}\n\n{' '.join(paragraph.sentences)}"
 
 
-def assess(asked: list[Example], held: list[Example], roles: Roles) -> list[Finding]:
+def assess(
+    asked: list[LabelledQuestion], held: list[LabelledQuestion], roles: Roles
+) -> list[Finding]:
     """One collection of all that is `held`. A paragraph that recurs takes its strictest role."""
     texts = {p.title: text_of(p) for example in held for p in example.paragraphs}
     reviewed, closed = (
@@ -55,7 +57,7 @@ def assess(asked: list[Example], held: list[Example], roles: Roles) -> list[Find
     )
 
 
-def is_hit(example: Example, found: Finding) -> bool:
+def is_hit(example: LabelledQuestion, found: Finding) -> bool:
     """Whether the cut takes most of a supporting sentence of the paragraph under review."""
     paragraph = example.paragraphs[example.gold[0]]
     for number, line in example.support:
@@ -70,7 +72,9 @@ def is_hit(example: Example, found: Finding) -> bool:
     return False
 
 
-def show(trial: str, asked: list[Example], findings: list[Finding], seconds: float) -> None:
+def show(
+    trial: str, asked: list[LabelledQuestion], findings: list[Finding], seconds: float
+) -> None:
     cuts = [len(found.cut) for found in findings if found.cut]
     print(
         f"  {trial:44} cut proposed {len(cuts) / len(asked):6.1%}"

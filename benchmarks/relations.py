@@ -15,7 +15,7 @@ from sunlit.formats import mail
 from sunlit.formats.items import Item
 from sunlit.language.relations import statements
 from sunlit.language.relations.extractors import Extractor, load, shipped
-from sunlit.language.relations.facts import Passage
+from sunlit.language.relations.mentions import LabelledPassage
 from sunlit.studies.corpora import read_passages
 from sunlit.studies.relations import measure
 
@@ -24,7 +24,7 @@ def quietly(task: str, done: int, total: int | None) -> None:
     pass
 
 
-def score(label: str, extractor: Extractor, passages: list[Passage]) -> None:
+def score(label: str, extractor: Extractor, passages: list[LabelledPassage]) -> None:
     result = measure(extractor, [each for each in passages if each.fold == "4"], quietly)
     print(
         f"{label}: precision {result.precision:.3f}, recall {result.recall:.3f}, F1 {result.f1:.3f}"

@@ -26,7 +26,7 @@ from PIL import Image
 
 from sunlit import Workspace
 from sunlit.release import shaping
-from sunlit.workspace.review.previews import sources_of
+from sunlit.workspace.review.previews import layouts_of
 from sunlit.workspace.store.catalogue import entries
 
 FORMATS = {
@@ -76,7 +76,7 @@ def layouts(workspace: Workspace) -> list[Path]:
     """The PDFs that paged records are drawn from."""
     with workspace.reading() as connection:
         paged = [entry for entry in entries(connection) if entry.record.pages]
-        return [source.pdf for source in sources_of(workspace, connection, paged).values()]
+        return [source.pdf for source in layouts_of(workspace, connection, paged).values()]
 
 
 def typeset_with_reportlab(texts: list[str], folder: Path) -> None:

@@ -20,8 +20,8 @@ from sunlit.formats.items import Item
 from sunlit.language.prose import prose
 from sunlit.records import Record, Span, merged
 from sunlit.sensitivity.suggestions import suggest
-from sunlit.sensitivity.suggestions.learning import RedactionModel
 from sunlit.sensitivity.suggestions.lessons import Lesson
+from sunlit.sensitivity.suggestions.redaction_model import RedactionModel
 
 Spans = list[tuple[int, int]]
 Finder = Callable[[str], Spans]

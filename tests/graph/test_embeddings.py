@@ -92,9 +92,9 @@ def hake(h, r, t):
 @pytest.mark.parametrize(
     ("geometry", "formula", "parts"),
     [
-        (kernels.TransE(0.5), transe, (1, 1, 1)),
-        (kernels.RotatE(0.5), rotate, (2, 2, 2)),
-        (kernels.HAKE(0.5, 2), hake, (2, 3, 2)),
+        (kernels.TransEKernel(0.5), transe, (1, 1, 1)),
+        (kernels.RotatEKernel(0.5), rotate, (2, 2, 2)),
+        (kernels.HAKEKernel(0.5, 2), hake, (2, 3, 2)),
     ],
 )
 @pytest.mark.parametrize("seed", range(5))

@@ -115,7 +115,7 @@ def test_a_local_chat_model_continues_a_prompt_that_fits(tmp_path):
 
 def test_integer_layers_are_close_and_treat_each_row_alone():
     torch = pytest.importorskip("torch")
-    from sunlit.language.answerers.integers import quantise
+    from sunlit.language.answerers.quantisation import quantise
 
     torch.manual_seed(0)
     model, rows = torch.nn.Sequential(torch.nn.Linear(64, 32)), torch.randn(5, 64)

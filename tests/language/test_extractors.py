@@ -9,7 +9,7 @@ import pytest
 from sunlit.errors import BadInput, MissingDependency
 from sunlit.language.names.taggers import tag
 from sunlit.language.relations.extractors import EXTRACTORS, load, loaded, save, shipped
-from sunlit.language.relations.facts import Fact, Passage, Tally
+from sunlit.language.relations.mentions import LabelledPassage, RelationMention, Tally
 from sunlit.language.relations.schema import ARGUMENTS
 from sunlit.language.sentences import sentences
 from sunlit.records import Span
@@ -25,8 +25,10 @@ def quietly(task, done, total):
 
 def passage(verb, relation, person, place, annotated=("visited", "avoided")):
     text = f"{person} {verb} {place}."
-    fact = Fact(Span(0, len(person)), relation, Span(len(text) - len(place) - 1, len(text) - 1))
-    return Passage(text, (fact,) if relation else (), frozenset(annotated))
+    fact = RelationMention(
+        Span(0, len(person)), relation, Span(len(text) - len(place) - 1, len(text) - 1)
+    )
+    return LabelledPassage(text, (fact,) if relation else (), frozenset(annotated))
 
 
 VERBS = [("went to", "visited"), ("shunned", "avoided"), ("mentioned", None)]
@@ -39,7 +41,7 @@ def trained(name):
 
 
 def stated(extractor, text):
-    facts = extractor.facts(tag(text), sentences(text))
+    facts = extractor.extract(tag(text), sentences(text))
     return {(text[slice(*head)], relation, text[slice(*tail)]) for head, relation, tail in facts}
 
 
@@ -108,7 +110,7 @@ def test_hrl_says_how_to_install_torch(monkeypatch):
 
 
 def test_a_fact_is_right_when_its_relation_matches_and_both_spans_overlap():
-    truth = Fact(Span(0, 10), "spouse", Span(20, 30))
+    truth = RelationMention(Span(0, 10), "spouse", Span(20, 30))
     near = truth._replace(head=Span(9, 12))
     wrong = [truth._replace(head=Span(10, 12)), truth._replace(relation="ceo")]
     tally = Tally.of([([near, *wrong], [truth]), ([], [truth])])

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sunlit.language.names import PERSON, TYPES, Mention
-from sunlit.language.names.disguises import Disguises
-from sunlit.language.names.examples import Example, labelled
-from sunlit.language.names.network import Network
+from sunlit.language.names.augmentation import Disguises
+from sunlit.language.names.examples import LabelledText, labelled
+from sunlit.language.names.network import TaggerNetwork
 from sunlit.language.names.people import Name
 from sunlit.language.names.routing import routing
 from sunlit.language.names.spelling import spellings
@@ -23,7 +23,7 @@ NAMED = {
     "March 1998": "date",
     "Glasgow": "place",
 }
-EXAMPLE = Example(
+EXAMPLE = LabelledText(
     SENTENCE, [Mention(at := SENTENCE.index(n), at + len(n), type) for n, type in NAMED.items()]
 )
 
@@ -95,7 +95,7 @@ def test_the_trained_network_reads_the_same_without_torch():
     tokens = tokenize(SENTENCE)
     spelt, words = torch.tensor(spellings(tokens.vocabulary)), torch.tensor(tokens.words[None])
     scores, odds = (each[0].detach() for each in tagger(spelt, words))
-    reading = Network(arrays).read(tokens, np.ones(len(tokens), bool))
+    reading = TaggerNetwork(arrays).read(tokens, np.ones(len(tokens), bool))
     np.testing.assert_allclose(reading.classes, scores[:, :-1].softmax(1), atol=1e-4)
     np.testing.assert_allclose(reading.identifying, odds.sigmoid(), atol=1e-4)
     assert reading.classes.argmax(1).tolist() == [token.type for token in labelled(EXAMPLE)]

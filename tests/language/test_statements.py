@@ -10,7 +10,7 @@ from sunlit.formats import mail as reader
 from sunlit.formats.items import Item
 from sunlit.language.names import TYPES
 from sunlit.language.relations import RELATIONS, schema, statements
-from sunlit.language.relations.facts import Fact
+from sunlit.language.relations.mentions import RelationMention
 from sunlit.records import Record, Span
 
 
@@ -112,13 +112,13 @@ def test_every_type_that_a_relation_takes_is_one_that_the_tagger_gives():
 @pytest.mark.parametrize("relation", ["nationality", "political_affiliation"])
 def test_a_people_or_a_party_need_not_be_tagged_as_a_name(relation):
     text = "Martha Jennings is a loyalist."
-    found = [Fact(Span(0, 15), relation, Span(21, 29))]
-    [stated] = statements(Record.of(text), extractor=SimpleNamespace(facts=lambda *_: found))
+    found = [RelationMention(Span(0, 15), relation, Span(21, 29))]
+    [stated] = statements(Record.of(text), extractor=SimpleNamespace(extract=lambda *_: found))
     assert (*stated.triple, stated.tail_type) == ("Martha Jennings", relation, "loyalist", "other")
 
 
 @pytest.mark.parametrize("word", ["Our", "Their"])
 def test_a_possessive_is_a_pronoun_and_never_a_name(word):
     text = f"{word} office hired Martha Jennings."
-    found = [Fact(Span(0, len(word)), "hired", Span(len(text) - 16, len(text) - 1))]
-    assert statements(Record.of(text), extractor=SimpleNamespace(facts=lambda *_: found)) == []
+    found = [RelationMention(Span(0, len(word)), "hired", Span(len(text) - 16, len(text) - 1))]
+    assert statements(Record.of(text), extractor=SimpleNamespace(extract=lambda *_: found)) == []

@@ -210,7 +210,7 @@ _claims = st.lists(st.tuples(st.integers(0, 3), st.integers(1, 4), st.booleans()
 def test_no_bates_number_ever_means_two_things(releases):
     issued, meanings = {}, {}
     for drawn in releases:
-        claims = [bates.Claim(n, *claim[:2], str(claim[2])) for n, claim in enumerate(drawn)]
+        claims = [bates.PageCount(n, *claim[:2], str(claim[2])) for n, claim in enumerate(drawn)]
         numbering = bates.number(claims, "A", issued)
         issued |= numbering.fresh
         for claim in claims:

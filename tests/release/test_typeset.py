@@ -2,11 +2,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sunlit.release import shaping
-from sunlit.release.typeset import HEIGHT, MARGIN, WIDTH, Run, Style, page_count, typeset
+from sunlit.release.typeset import HEIGHT, MARGIN, WIDTH, Style, TextRun, page_count, typeset
 
 _piece = st.sampled_from(["word ", "é", " ", "\n", "\t", "W" * 70, "\n" * 30, "To: ", "iii " * 40])
 _runs = st.lists(
-    st.builds(Run, st.lists(_piece, max_size=12).map("".join), st.sampled_from(Style)), max_size=4
+    st.builds(TextRun, st.lists(_piece, max_size=12).map("".join), st.sampled_from(Style)),
+    max_size=4,
 )
 
 

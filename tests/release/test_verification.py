@@ -129,7 +129,7 @@ FAULTY = {
     ),
     "a forgotten redaction": (wrapping(package, "copy_of", unredacted), "not the approved text"),
     "a text layer of everything": (
-        wrapping(documents, "leaves_of", unredacted),
+        wrapping(documents, "public_pages", unredacted),
         "should be black",
     ),
     "a listing": (

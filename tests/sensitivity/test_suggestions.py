@@ -10,9 +10,9 @@ from sunlit.formats.items import Item
 from sunlit.records import Record, Span, Suggestion
 from sunlit.sensitivity.suggestions import KINDS, checksums, suggest
 from sunlit.sensitivity.suggestions.kinds import united
-from sunlit.sensitivity.suggestions.learning import RedactionModel
 from sunlit.sensitivity.suggestions.lessons import Lesson
 from sunlit.sensitivity.suggestions.recurring import Recurring
+from sunlit.sensitivity.suggestions.redaction_model import RedactionModel
 
 
 def listed(text, suggestions):

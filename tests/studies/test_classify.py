@@ -3,7 +3,7 @@ import pytest
 from support import mail, write
 
 from sunlit.records import Record
-from sunlit.sensitivity.crossing import out_of_fold
+from sunlit.sensitivity.cross_validation import out_of_fold
 from sunlit.studies.classify import compare
 
 

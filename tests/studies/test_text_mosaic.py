@@ -6,7 +6,7 @@ from questions import BRIDGE, TWICE, careful_reader, chat_server, completion, wr
 from sunlit.errors import BadInput
 from sunlit.language.answerers.corpus import Spot
 from sunlit.language.answerers.protocol import Reply
-from sunlit.studies.text_mosaic import Cuts, Suggestions, compare
+from sunlit.studies.text_mosaic import CutCounts, Suggestions, compare
 from sunlit.studies.text_mosaic_questions import read_questions
 from sunlit.studies.text_mosaic_report import report
 
@@ -56,7 +56,7 @@ def test_a_cut_protects_what_no_one_sentence_does(sunlit, questions, tmp_path):
     for name, other in ("lexical", "llm-1p:m"), ("llm-1p:m", "lexical"):
         row = result["evaluators"][name]
         assert (row["exposure"], row["reducible"], row["reducible_by_cuts"]) == (1, 0.5, 1)
-        assert Cuts(**row["cuts"]) == Cuts(2, 2, 1, 0, 1.5)
+        assert CutCounts(**row["cuts"]) == CutCounts(2, 2, 1, 0, 1.5)
         assert (row["nominators"][other], row["nominators"]["answer-match"]) == (1, 0)
     assert "Table 1" in (tmp_path / "report.html").read_text()
 

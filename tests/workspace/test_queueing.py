@@ -172,12 +172,12 @@ def test_style_counts_where_it_matters_and_no_text_is_read_twice(
 
 def test_the_forecast_agrees_with_the_queue_and_can_cross_processes(ingest, workspace):
     ingest({f"{n}.txt": words(40 * (n % 17) + n) for n in range(40)})
-    outlook = pickle.loads(pickle.dumps(workspace.forecast(0.5)))
-    assert outlook.orders == {name: workspace.queue(0.5, name).forecast for name in ORDERS}
-    assert outlook.backlog.hours.expected == pytest.approx(
+    projection = pickle.loads(pickle.dumps(workspace.forecast(0.5)))
+    assert projection.orders == {name: workspace.queue(0.5, name).forecast for name in ORDERS}
+    assert projection.backlog.hours.expected == pytest.approx(
         sum(record.seconds for record in workspace.queue().records) / 3600
     )
-    assert outlook.forecast.opened.expected > outlook.orders["random"].opened.expected
+    assert projection.forecast.opened.expected > projection.orders["random"].opened.expected
 
 
 def test_the_queue_loads_no_heavy_library(ingest, workspace):

@@ -9,7 +9,7 @@ import typer
 
 from sunlit.cli.app import command
 from sunlit.cli.output import next_step, print_report, say
-from sunlit.cli.serving import run_workbench
+from sunlit.cli.server import run_workbench
 
 
 @command("Start")

@@ -19,7 +19,9 @@ PANEL = "Mosaic"
 secret = typer.Typer(no_args_is_help=True, help="Name what must not be inferable.")
 app.add_typer(secret, name="secret", rich_help_panel=PANEL)
 
-Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="As `secret list` gives them.")]
+SecretIds = Annotated[
+    list[str], typer.Argument(metavar="ID...", help="As `secret list` gives them.")
+]
 CutCodes = Annotated[
     list[str] | None,
     typer.Option("--code", metavar="CODE", help="The exemption that the cuts cite."),
@@ -99,7 +101,7 @@ def list_secrets(case: CaseArgument, json: Json = False) -> None:
 
 
 @command(group=secret)
-def confirm(case: CaseArgument, ids: Ids, actor: Actor = None, json: Json = False) -> None:
+def confirm(case: CaseArgument, ids: SecretIds, actor: Actor = None, json: Json = False) -> None:
     """Confirm derived secrets, so that they block a release and do not only warn."""
     with opened(case, actor) as workspace:
         result = workspace.confirm_secrets(ids)
@@ -107,7 +109,7 @@ def confirm(case: CaseArgument, ids: Ids, actor: Actor = None, json: Json = Fals
 
 
 @command(group=secret)
-def remove(case: CaseArgument, ids: Ids, actor: Actor = None, json: Json = False) -> None:
+def remove(case: CaseArgument, ids: SecretIds, actor: Actor = None, json: Json = False) -> None:
     """Take secrets off the list, or dismiss derived ones."""
     with opened(case, actor) as workspace:
         result = workspace.remove_secrets(ids)

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from sunlit.cli.app import Json, ReportFolder, Seed, command, study
-from sunlit.cli.assessing import CLASSIFIERS
 from sunlit.cli.output import print_report, progress
+from sunlit.cli.scores import CLASSIFIERS
 
 
 @command(group=study, name="classify")

@@ -8,20 +8,20 @@ import typer
 from sunlit.cli.app import Json, ReportFolder, Seed, command, study
 from sunlit.cli.output import print_report, progress
 
-Records = Annotated[
+RecordsArgument = Annotated[
     Path, typer.Argument(metavar="RECORDS", help="A folder of files, or a table of ref and text.")
 ]
-Classifier = Annotated[str, typer.Option(metavar="NAME", help="What predicts the label.")]
+ClassifierOption = Annotated[str, typer.Option(metavar="NAME", help="What predicts the label.")]
 
 
 @command(group=study, name="time")
 def time(
-    records: Records,
+    records: RecordsArgument,
     log: Annotated[
         Path,
         typer.Argument(metavar="LOG", help="A table of ref, sensitive, reviewer, at, seconds."),
     ],
-    classifier: Classifier = "default",
+    classifier: ClassifierOption = "default",
     seed: Seed = 0,
     out: ReportFolder = None,
     json: Json = False,
@@ -37,7 +37,7 @@ def time(
 
 @command(group=study, name="openness")
 def openness(
-    records: Records,
+    records: RecordsArgument,
     labels: Annotated[
         Path, typer.Argument(metavar="LABELS", help="A table of ref, sensitive and any seconds.")
     ],
@@ -45,7 +45,7 @@ def openness(
     words_per_second: Annotated[
         float, typer.Option(help="For simulated times. The higher, the less length matters.")
     ] = 4.8,
-    classifier: Classifier = "default",
+    classifier: ClassifierOption = "default",
     seed: Seed = 0,
     out: ReportFolder = None,
     json: Json = False,

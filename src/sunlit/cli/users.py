@@ -5,22 +5,22 @@ from typing import Annotated
 
 import typer
 
+from sunlit.cli.administration import PANEL
 from sunlit.cli.app import Actor, CaseArgument, Json, app, command, opened
 from sunlit.cli.output import next_step, print_json, say, table
-from sunlit.cli.upkeep import PANEL
 from sunlit.wording import count
 
 user = typer.Typer(no_args_is_help=True, help="Manage who may sign in to the workbench.")
 app.add_typer(user, name="user", rich_help_panel=PANEL)
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="The account.")]
+AccountName = Annotated[str, typer.Argument(metavar="NAME", help="The account.")]
 _ROLE = "reviewer, approver or administrator."
 
 
 @command(group=user)
 def add(
     case: CaseArgument,
-    name: Name,
+    name: AccountName,
     role: Annotated[str, typer.Option(help=_ROLE)] = "reviewer",
     actor: Actor = None,
     json: Json = False,
@@ -56,7 +56,7 @@ def list_users(case: CaseArgument, json: Json = False) -> None:
 @command(group=user, name="set")
 def set_user(
     case: CaseArgument,
-    name: Name,
+    name: AccountName,
     role: Annotated[str | None, typer.Option(help=_ROLE)] = None,
     active: Annotated[
         bool | None, typer.Option("--active/--suspended", help="Whether it may sign in.")
@@ -77,7 +77,7 @@ def set_user(
 @command(group=user)
 def token(
     case: CaseArgument,
-    name: Name,
+    name: AccountName,
     label: Annotated[str, typer.Option(help="What it is for.")] = "command line",
     days: Annotated[int, typer.Option(help="How long it lasts.")] = 90,
     actor: Actor = None,

@@ -95,8 +95,8 @@ def _queue(workspace: Workspace) -> Report:
     records = workspace.queue().records
     rows = [(r.ref, percent(r.sensitivity), f"{r.seconds:.0f}") for r in records[:5]]
     caption = f"The first of {len(records)}, in the order that opens the most per hour"
-    outlook = workspace.forecast(hours=0.25)
-    opened, unplanned = outlook.forecast.opened, outlook.orders["chronological"].opened
+    projection = workspace.forecast(hours=0.25)
+    opened, unplanned = projection.forecast.opened, projection.orders["chronological"].opened
     return Report(
         "Order the work (sunlit queue, sunlit forecast)",
         [

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 Boxes = NDArray[np.float32]
 """Rows of left, top, right and bottom, in fractions of the page as displayed."""
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from sunlit.records import Triple
 
 _HEADERS = (Triple._fields, ("subject", "predicate", "object"), ("subject", "relation", "object"))
 
-Lines = list[tuple[int, list[str]]]
+_Lines = list[tuple[int, list[str]]]
 
 
 def read_triples(path: Path) -> list[Triple]:
@@ -34,7 +34,7 @@ def read_triples(path: Path) -> list[Triple]:
     return list(dict.fromkeys(Triple(*map(one_line, cells)) for _, cells in rows))
 
 
-def _unheaded(path: Path, grid: Grid) -> Lines:
+def _unheaded(path: Path, grid: Grid) -> _Lines:
     """The rows below any title. Columns past the third are dropped if every row has them."""
     rows = [(line, [cell for cell in cells if cell.strip()]) for line, cells in grid]
     first = next((place for place, (_, cells) in enumerate(rows) if len(cells) > 1), 0)

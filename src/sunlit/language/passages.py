@@ -26,7 +26,7 @@ def shingles(words: Sequence[str]) -> NDArray[np.uint64]:
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class SharedRun:
     """Words `first` up to `last` of a text, every window of which is in the index."""
 
     first: int
@@ -47,14 +47,14 @@ class PassageIndex:
     def __bool__(self) -> bool:
         return len(self._hashes) > 0
 
-    def runs(self, windows: NDArray[np.uint64]) -> Iterator[Run]:
+    def runs(self, windows: NDArray[np.uint64]) -> Iterator[SharedRun]:
         """The longest stretches of a text's windows that are all indexed."""
         if not self or not len(windows):
             return
         nearest = self._hashes.take(np.searchsorted(self._hashes, windows), mode="clip")
         edges = np.flatnonzero(np.diff(nearest == windows, prepend=False, append=False))
         for first, stop in edges.reshape(-1, 2).tolist():
-            yield Run(first, stop + PASSAGE - 1, windows[first:stop])
+            yield SharedRun(first, stop + PASSAGE - 1, windows[first:stop])
 
     def sources(self, windows: NDArray[np.uint64]) -> list[int]:
         """The sources that hold any of these windows, those with the most first."""

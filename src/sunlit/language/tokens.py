@@ -10,10 +10,10 @@ from itertools import compress, count
 import numpy as np
 from numpy.typing import NDArray
 
+from sunlit.arrays import Mask
 from sunlit.records import Span
 
 Indices = NDArray[np.intp]
-Marks = NDArray[np.bool_]
 
 BREAK = "\n"
 """The token for the end of a paragraph, or of a line that its writer meant to end."""
@@ -50,7 +50,7 @@ class Tokens:
     def span(self, first: int, stop: int) -> Span:
         return Span(self.starts.item(first), self.ends.item(stop - 1))
 
-    def among(self, wanted: frozenset[str]) -> Marks:
+    def among(self, wanted: frozenset[str]) -> Mask:
         """Which tokens are one of the `wanted` plain forms."""
         found = np.fromiter(map(wanted.__contains__, self.forms), np.bool_, len(self.forms))
         return found[self.words]
@@ -61,7 +61,7 @@ class Tokens:
             int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end))
         )
 
-    def marked(self, spans: Sequence[Span], margin: int = 0) -> Marks:
+    def marked(self, spans: Sequence[Span], margin: int = 0) -> Mask:
         """Which tokens are in one of the spans, or within `margin` tokens of one."""
         if not spans:
             return np.zeros(len(self), np.bool_)
@@ -101,7 +101,7 @@ def plain(word: str) -> str:
     return word.lower().translate(_PLAIN)
 
 
-def runs(inside: Marks, opens: Marks | None = None) -> tuple[Indices, Indices]:
+def runs(inside: Mask, opens: Mask | None = None) -> tuple[Indices, Indices]:
     """The first token of each run and the one after its last. `opens` starts a run afresh."""
     joined = inside[1:] & inside[:-1]
     if opens is not None:
@@ -112,7 +112,7 @@ def runs(inside: Marks, opens: Marks | None = None) -> tuple[Indices, Indices]:
     return np.flatnonzero(first), np.flatnonzero(last) + 1
 
 
-def covering(firsts: Indices, stops: Indices, length: int) -> Marks:
+def covering(firsts: Indices, stops: Indices, length: int) -> Mask:
     """The reverse of `runs`."""
     depth = np.bincount(firsts, minlength=length + 1) - np.bincount(stops, minlength=length + 1)
     return np.asarray(depth.cumsum()[:-1] > 0)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sunlit.language.folding import Locator, skeleton, word_starts, words
-from sunlit.language.passages import PASSAGE, PassageIndex, Run, shingles
+from sunlit.language.passages import PASSAGE, PassageIndex, SharedRun, shingles
 from sunlit.language.phrases import Phrases
 from sunlit.language.prose import LONGEST_ROUTING, prose, prose_words
 from sunlit.records import (
@@ -175,7 +175,7 @@ class _Sought:
                 )
             found[key].places.append((public, span))
 
-    def _joined(self, runs: Sequence[Run]) -> list[list[Run]]:
+    def _joined(self, runs: Sequence[SharedRun]) -> list[list[SharedRun]]:
         """Runs from the same sources, with only a small edit between them, are one passage."""
         passages, sources = [[runs[0]]], self.index.sources
         for before, run in pairwise(runs):

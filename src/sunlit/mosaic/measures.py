@@ -12,7 +12,7 @@ _FUSION = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Measures:
+class ExposureMeasures:
     """One evaluator's row of the paper's tables. Each exposure is a mean over the secrets."""
 
     exposure: float
@@ -29,11 +29,11 @@ def measure(
     own: Collection[float],
     by_cuts: Collection[float],
     others: Mapping[str, Collection[float]],
-) -> Measures:
+) -> ExposureMeasures:
     """From each secret's exposure, and its drop under each way of redacting."""
     exposure, reducible = fmean(exposures), fmean(own)
     fractions = {name: fraction(drops, own) for name, drops in others.items()}
-    return Measures(exposure, reducible, exposure - reducible, fmean(by_cuts), fractions)
+    return ExposureMeasures(exposure, reducible, exposure - reducible, fmean(by_cuts), fractions)
 
 
 def fraction(drops: Iterable[float], own: Iterable[float]) -> float | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sunlit.errors import BadInput, choose
 from sunlit.graph.predictors import PREDICTORS, predictor
-from sunlit.graph.predictors.training import Learner, learn
+from sunlit.graph.predictors.training import PredictorTrainer, learn
 from sunlit.language.answerers import ANSWERERS, answerer
 from sunlit.mosaic.findings import Limits
 from sunlit.mosaic.rules import WrittenRule, starting_rules
@@ -28,7 +28,7 @@ class MosaicOptions:
     endpoint: str | None = None
     allow_remote: bool = False
     seed: int = 0
-    learn: Learner = learn
+    learn: PredictorTrainer = learn
     """Gives a predictor that is trained on the public graph."""
     progress: Progress = quietly
 

@@ -7,10 +7,8 @@ from sunlit.mosaic.findings import Finding, Limits, ListedFinding, Trial, Verdic
 from sunlit.mosaic.picture import picture
 from sunlit.mosaic.secrets import describe
 from sunlit.records import Place
-from sunlit.reports import Figure, Heading, Report, Table
+from sunlit.reports import Heading, Report, ReportBlock, Table
 from sunlit.wording import count, some
-
-Block = str | Heading | Table | Figure
 
 # Drawing takes a tenth of a second, and nobody studies hundreds.
 _MOST_PICTURES = 30
@@ -27,7 +25,7 @@ def report(checked: Sequence[ListedFinding], limits: Limits) -> Report:
         (e.id, describe(e.secret), *_exposures(e), _verdict(e)) for e in listed
     ]
     headings = ["Id", "Secret", "Public>", "Exposure>", "After>", "Verdict"]
-    blocks: list[Block] = [_scope(checked, limits)]
+    blocks: list[ReportBlock] = [_scope(checked, limits)]
     blocks += [Table("Each secret", headings, rows)] if rows else []
     if quiet := Counter(e.verdict for e in checked if not (e.confirmed or e.cut)):
         tally = ", ".join(f"{number:,} {verdict}" for verdict, number in quiet.most_common())
@@ -48,7 +46,7 @@ def report(checked: Sequence[ListedFinding], limits: Limits) -> Report:
     return Report("Mosaic check", blocks)
 
 
-def explain(found: Finding, *, drawn: bool = True) -> Iterator[Block]:
+def explain(found: Finding, *, drawn: bool = True) -> Iterator[ReportBlock]:
     """Each chain of evidence and, where several were tried, each evaluator."""
     if found.note:
         yield found.note

@@ -14,7 +14,7 @@ from sunlit.release import bag, closures, sheets
 from sunlit.release.closures import ASSUMED_YEARS, Closure
 from sunlit.release.contents import Contents
 from sunlit.release.folders import private_folder
-from sunlit.release.listings import Listed, Listing
+from sunlit.release.listings import Listing, NumberedListing
 from sunlit.wording import count
 
 TRANSFER, HELD_BACK = "transfer", "held-back"
@@ -51,7 +51,7 @@ class _File(NamedTuple):
 def write(
     folder: Path,
     contents: Contents,
-    listed: Mapping[int, Listed],
+    listed: Mapping[int, NumberedListing],
     public: Path,
     digests: Mapping[str, str],
 ) -> list[str]:
@@ -114,7 +114,7 @@ def _modified(file: _File) -> date:
     return file.dated or file.decision.at.date()
 
 
-def _metadata(files: list[_File], contents: Contents) -> sheets.Table:
+def _metadata(files: list[_File], contents: Contents) -> sheets.Rows:
     rows: list[tuple[object, ...]] = [_HEADINGS]
     for file in files:
         if file.path.parts[0] != TRANSFER:
@@ -142,7 +142,7 @@ def _metadata(files: list[_File], contents: Contents) -> sheets.Table:
     return rows
 
 
-def _originals(contents: Contents, listed: Mapping[int, Listed]) -> sheets.Table:
+def _originals(contents: Contents, listed: Mapping[int, NumberedListing]) -> sheets.Rows:
     decided = (entry for entry in contents.entries if entry.number in listed)
     rows = ((listed[each.number].listing.number, each.ref, each.original) for each in decided)
     return [("record", "ref", "sha256"), *rows]

@@ -16,7 +16,7 @@ _SPACES = [ord(each) for each in " \t\N{NO-BREAK SPACE}"]
 _COVERED = 0.3
 
 
-class Stretch(NamedTuple):
+class LineBox(NamedTuple):
     """Characters that stand side by side."""
 
     span: Span
@@ -30,10 +30,10 @@ class Areas:
         self._record = record
         self._boxes = np.frombuffer(boxes, "<u2").reshape(-1, 4)
 
-    def lines(self, span: Span) -> Iterator[Stretch]:
+    def lines(self, span: Span) -> Iterator[LineBox]:
         return self._stretches(span, _LINE_ENDS)
 
-    def words(self, span: Span) -> Iterator[Stretch]:
+    def words(self, span: Span) -> Iterator[LineBox]:
         return self._stretches(span, _LINE_ENDS + _SPACES)
 
     def under(self, box: Box) -> list[Span]:
@@ -54,13 +54,13 @@ class Areas:
         drawn = np.flatnonzero(boxes.any(1))
         return drawn + span.start, boxes[drawn]
 
-    def _stretches(self, span: Span, separators: list[int]) -> Iterator[Stretch]:
+    def _stretches(self, span: Span, separators: list[int]) -> Iterator[LineBox]:
         first = bisect_right(self._record.pages, span.start, key=lambda page: page.end)
         stop = bisect_left(self._record.pages, span.end, key=lambda page: page.start)
         for number in range(first, stop):
             yield from self._on_page(number, span, separators)
 
-    def _on_page(self, number: int, span: Span, separators: list[int]) -> Iterator[Stretch]:
+    def _on_page(self, number: int, span: Span, separators: list[int]) -> Iterator[LineBox]:
         page = self._record.pages[number]
         start, end = max(span.start, page.start), min(span.end, page.end)
         offsets, boxes = self._drawn(Span(start, end))
@@ -80,7 +80,7 @@ class Areas:
         turns = (np.sign(down) * (abs(down) > abs(across))).astype(int)
         rows = offsets[firsts].tolist(), offsets[lasts].tolist(), bounds.tolist(), turns.tolist()
         for first, last, bound, turn in zip(*rows, strict=True):
-            yield Stretch(Span(first, last + 1), Box(number, *bound), turn)
+            yield LineBox(Span(first, last + 1), Box(number, *bound), turn)
 
 
 def _neighbours(before: NDArray[np.float64], after: NDArray[np.float64]) -> NDArray[np.bool_]:

@@ -33,7 +33,7 @@ class Bates:
         return self.label(self.pages - 1)
 
 
-class Claim(NamedTuple):
+class PageCount(NamedTuple):
     """A record that needs numbers."""
 
     record: int
@@ -68,11 +68,11 @@ def checked_prefix(prefix: str) -> str:
     return prefix
 
 
-def number(claims: Iterable[Claim], prefix: str, issued: Mapping[str, Issue]) -> Numbering:
+def number(counts: Iterable[PageCount], prefix: str, issued: Mapping[str, Issue]) -> Numbering:
     """A family keeps its numbers while it is unchanged. Otherwise all of it takes new ones."""
     families = defaultdict(list)
-    for claim in claims:
-        families[claim.family].append(claim)
+    for record in counts:
+        families[record.family].append(record)
     unused = max((first + pages for first, pages in issued.values()), default=1)
     numbering = Numbering({}, {}, {})
     for members in families.values():

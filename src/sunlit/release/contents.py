@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from sunlit.records import Entry, Scheme, Triple
-from sunlit.release.documents import Source
+from sunlit.release.documents import LayoutFiles
 from sunlit.workers import Spread, spread
 
 
@@ -17,7 +17,7 @@ class Contents:
     scheme: Scheme
     original: Callable[[str], Path]
     """Where the bytes with a given hash are kept."""
-    sources: Mapping[str, Source]
+    layouts: Mapping[str, LayoutFiles]
     """The layouts of the paged records, by version."""
     facts: Sequence[Triple] = ()
     """The triples that go out."""

@@ -15,12 +15,12 @@ from sunlit.release.areas import Areas
 from sunlit.release.bates import Bates
 from sunlit.release.canvas import GREY, Canvas, Drawing, Text
 from sunlit.release.copies import Copy, Mark, Note, Piece, public_number, stretches
-from sunlit.release.pages import Cover, Leaf, Word, burn
-from sunlit.release.typeset import HEIGHT, MARGIN, WIDTH, Run, Style, page_count, typeset
+from sunlit.release.pages import Cover, PublicPage, Word, burn
+from sunlit.release.typeset import HEIGHT, MARGIN, WIDTH, Style, TextRun, page_count, typeset
 from sunlit.workers import batched
 
-Burner = Callable[[list[Leaf]], list[Canvas]]
-Mapper = Callable[[Burner, Iterable[list[Leaf]]], Iterable[list[Canvas]]]
+Burner = Callable[[list[PublicPage]], list[Canvas]]
+Mapper = Callable[[Burner, Iterable[list[PublicPage]]], Iterable[list[Canvas]]]
 """`map`, or something that does the same on every core."""
 
 PAGES_AT_ONCE = 4
@@ -29,7 +29,7 @@ _STYLES = {str: Style.TEXT, Mark: Style.MARK, Note: Style.NOTE}
 _STAMP_SIZE, _STAMP_RISE = 7.5, 12
 
 
-class Source(NamedTuple):
+class LayoutFiles(NamedTuple):
     """Where a paged record's layout is kept."""
 
     pdf: Path
@@ -40,20 +40,20 @@ class Source(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class Printout:
     """All that a record's public PDF is made from."""
 
     copy: Copy
     pages: int
     bates: Bates | None = None
     pdf: Path | None = None
-    leaves: tuple[Leaf, ...] = ()
+    own_pages: tuple[PublicPage, ...] = ()
     """The record's own pages, which come first."""
 
     def stamp(self, page: int) -> tuple[str, str]:
         """What stands at the foot of a page, to the left and to the right."""
         left = f"Record {self.copy.number}, page {page + 1} of {self.pages}"
-        covers = self.leaves[page].covers if page < len(self.leaves) else ()
+        covers = self.own_pages[page].covers if page < len(self.own_pages) else ()
         if labels := dict.fromkeys(label for cover in covers for label in cover.labels):
             left += f". Withheld on this page under {', '.join(labels)}"
         return left, self.bates.label(page) if self.bates else ""
@@ -65,7 +65,9 @@ def pages_of(copy: Copy) -> int:
     return copy.own_pages + page_count(_runs(copy.unpaged), headed=copy.headed)
 
 
-def leaves_of(entry: Entry, areas: Areas, scheme: Scheme, *, words: bool = True) -> list[Leaf]:
+def public_pages(
+    entry: Entry, areas: Areas, scheme: Scheme, *, words: bool = True
+) -> list[PublicPage]:
     """Without `words`, the pages will have no text layer."""
     record = entry.record
     found: list[list[Word]] = [[] for _ in record.pages]
@@ -79,19 +81,19 @@ def leaves_of(entry: Entry, areas: Areas, scheme: Scheme, *, words: bool = True)
     for each in entry.deletions:
         if each.box:
             covers[each.box.page].append(Cover(each.box, scheme.labels(each.codes), False))
-    return [Leaf(page, tuple(found[page]), tuple(covers[page])) for page in range(len(found))]
+    return [PublicPage(page, tuple(found[page]), tuple(covers[page])) for page in range(len(found))]
 
 
-def write_copy(path: Path, document: Document, mapper: Mapper = map) -> None:
-    own = _burnt(document.pdf, document.leaves, mapper)
+def write_copy(path: Path, document: Printout, mapper: Mapper = map) -> None:
+    own = _burnt(document.pdf, document.own_pages, mapper)
     canvases = enumerate(chain(own, _typeset(document.copy)))
     _write(path, document.copy.number, (_stamped(c, *document.stamp(n)) for n, c in canvases))
 
 
-def one_page(document: Document, page: int) -> bytes:
+def one_page(document: Printout, page: int) -> bytes:
     """A PDF of just that page of the copy."""
-    own = _burnt(document.pdf, document.leaves[page : page + 1], map)
-    rest = islice(_typeset(document.copy), max(page - len(document.leaves), 0), None)
+    own = _burnt(document.pdf, document.own_pages[page : page + 1], map)
+    rest = islice(_typeset(document.copy), max(page - len(document.own_pages), 0), None)
     canvas = _stamped(next(chain(own, rest)), *document.stamp(page))
     pdf.write(output := BytesIO(), title(document.copy.number), [canvas])
     return output.getvalue()
@@ -105,9 +107,9 @@ def slip_sheet(number: str, labels: str, description: str) -> Copy:
     return Copy(number, pieces, pieces)
 
 
-def write_slip_sheet(path: Path, document: Document) -> None:
+def write_slip_sheet(path: Path, document: Printout) -> None:
     heading, description = map(str, document.copy.pieces)
-    runs = [Run(heading, Style.TEXT), Run(description, Style.NOTE)]
+    runs = [TextRun(heading, Style.TEXT), TextRun(description, Style.NOTE)]
     canvases = list(typeset(runs))
     if len(canvases) == 1 and not canvases[0].drawings and len(canvases[0].texts) < 20:
         canvases[0].texts = [_centred(text) for text in canvases[0].texts]
@@ -115,25 +117,29 @@ def write_slip_sheet(path: Path, document: Document) -> None:
     _write(path, document.copy.number, stamped)
 
 
-def write_marked_up(path: Path, entry: Entry, source: Source | None, scheme: Scheme) -> None:
+def write_marked_up(path: Path, entry: Entry, source: LayoutFiles | None, scheme: Scheme) -> None:
     """The copy with what is withheld still legible. Of a paged record, only the pages affected."""
     number, sections = public_number(entry.number), entry.sections()
     left = f"Record {number}, marked up"
     pages: Iterable[tuple[str, Canvas]] = ()
     if source:
-        leaves = leaves_of(entry, source.areas(entry), scheme, words=False)
-        marked = [leaf for leaf in leaves if leaf.covers]
+        own_pages = public_pages(entry, source.areas(entry), scheme, words=False)
+        marked = [public_page for public_page in own_pages if public_page.covers]
         canvases = _burnt(source.pdf, marked, map, see_through=True)
-        pages = zip((f"{left}, page {leaf.page + 1}" for leaf in marked), canvases, strict=True)
+        pages = zip(
+            (f"{left}, page {public_page.page + 1}" for public_page in marked),
+            canvases,
+            strict=True,
+        )
         sections = sections[1:]
     runs = []
     for section in sections:
-        runs.append(Run(f"\n\n[{section.label}]\n" if section.label else "", Style.NOTE))
+        runs.append(TextRun(f"\n\n[{section.label}]\n" if section.label else "", Style.NOTE))
         for (start, end), deletions in stretches(entry, section):
-            runs.append(Run(entry.record.text[start:end], Style.TEXT))
+            runs.append(TextRun(entry.record.text[start:end], Style.TEXT))
             if codes := dict.fromkeys(code for each in deletions for code in each.codes):
                 runs[-1] = runs[-1]._replace(style=Style.WITHHELD)
-                runs.append(Run(f"[{', '.join(codes)}]", Style.NOTE))
+                runs.append(TextRun(f"[{', '.join(codes)}]", Style.NOTE))
     rest = typeset(runs, headed=bool(entry.record.header("From"))) if runs else ()
     pages = chain(pages, ((left, canvas) for canvas in rest))
     _write(path, number, (_stamped(canvas, stamp, "NOT FOR RELEASE") for stamp, canvas in pages))
@@ -148,8 +154,8 @@ def _write(path: Path, number: str, canvases: Iterable[Canvas]) -> None:
         pdf.write(file, title(number), canvases)
 
 
-def _runs(pieces: Iterable[Piece]) -> Iterator[Run]:
-    return (Run(str(piece), _STYLES[type(piece)]) for piece in pieces)
+def _runs(pieces: Iterable[Piece]) -> Iterator[TextRun]:
+    return (TextRun(str(piece), _STYLES[type(piece)]) for piece in pieces)
 
 
 def _typeset(copy: Copy) -> Iterable[Canvas]:
@@ -159,11 +165,15 @@ def _typeset(copy: Copy) -> Iterable[Canvas]:
 
 
 def _burnt(
-    source: Path | None, leaves: Iterable[Leaf], mapper: Mapper, *, see_through: bool = False
+    source: Path | None,
+    own_pages: Iterable[PublicPage],
+    mapper: Mapper,
+    *,
+    see_through: bool = False,
 ) -> Iterator[Canvas]:
     if source:
         work = partial(burn, source, see_through=see_through)
-        yield from chain.from_iterable(mapper(work, batched(leaves, PAGES_AT_ONCE)))
+        yield from chain.from_iterable(mapper(work, batched(own_pages, PAGES_AT_ONCE)))
 
 
 def _centred(text: Text) -> Text:

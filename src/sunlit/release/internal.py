@@ -11,8 +11,8 @@ from sunlit.release import closures, documents, sheets
 from sunlit.release.contents import Contents
 from sunlit.release.copies import applied, public_number
 from sunlit.release.folders import private_folder
-from sunlit.release.listings import Listed
-from sunlit.release.package import Plan
+from sunlit.release.listings import NumberedListing
+from sunlit.release.package import Production
 from sunlit.wording import count, some
 
 _FONTS = "missing-fonts.csv"
@@ -22,7 +22,7 @@ _VAUGHN = (
 )
 
 
-def write(folder: Path, contents: Contents, planned: Plan) -> list[str]:
+def write(folder: Path, contents: Contents, planned: Production) -> list[str]:
     """Write the folder, and give any note for whoever builds the release."""
     private_folder(folder)
     index = list(_vaughn(contents, planned.listed))
@@ -45,12 +45,12 @@ def write(folder: Path, contents: Contents, planned: Plan) -> list[str]:
         (folder / name).write_bytes(data)
     (marked := folder / "marked-up").mkdir()
     redacted = (entry for entry in contents.entries if entry.opened and applied(entry))
-    jobs = ((entry, contents.sources.get(entry.version)) for entry in redacted)
+    jobs = ((entry, contents.layouts.get(entry.version)) for entry in redacted)
     list(contents.spread(partial(_mark_up, marked, contents.scheme), jobs, into=marked))
     return notes
 
 
-def _mark_up(folder: Path, scheme: Scheme, job: tuple[Entry, documents.Source | None]) -> None:
+def _mark_up(folder: Path, scheme: Scheme, job: tuple[Entry, documents.LayoutFiles | None]) -> None:
     entry, source = job
     documents.write_marked_up(folder / f"{public_number(entry.number)}.pdf", entry, source, scheme)
 
@@ -74,7 +74,7 @@ def _deletions(entries: Iterable[Entry]) -> Iterator[Sequence[object]]:
             yield public_number(entry.number), entry.ref, *place, *grounds, text
 
 
-def _vaughn(contents: Contents, listed: Mapping[int, Listed]) -> Iterator[Sequence[str]]:
+def _vaughn(contents: Contents, listed: Mapping[int, NumberedListing]) -> Iterator[Sequence[str]]:
     """A row for each exemption claimed in each record, and for what is withheld without one."""
     for entry in contents.entries:
         if not (decision := entry.decision):

@@ -44,7 +44,7 @@ class Listing:
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class NumberedListing:
     listing: Listing
     bates: Bates
     family: Bates | None

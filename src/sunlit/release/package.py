@@ -15,11 +15,11 @@ from sunlit.release import bates, documents, sheets, site, verify
 from sunlit.release.canvas import Canvas
 from sunlit.release.contents import Contents
 from sunlit.release.copies import Copy, attachments_by_parent, copy_of
-from sunlit.release.documents import PAGES_AT_ONCE, Burner, Document, Mapper
+from sunlit.release.documents import PAGES_AT_ONCE, Burner, Mapper, Printout
 from sunlit.release.faults import require_none
 from sunlit.release.folders import digest_of
-from sunlit.release.listings import Listed, Listing, released_listing, withheld_listing
-from sunlit.release.pages import Leaf
+from sunlit.release.listings import Listing, NumberedListing, released_listing, withheld_listing
+from sunlit.release.pages import PublicPage
 from sunlit.release.verify import Approved, Expected
 from sunlit.workers import batched
 
@@ -28,56 +28,56 @@ _LONG = 4 * PAGES_AT_ONCE
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class Production:
     """The listing and the page numbers of each decided record, by its number, in page order."""
 
-    listed: dict[int, Listed]
+    listed: dict[int, NumberedListing]
     fresh: dict[str, bates.Issue]
     lacking_a_font: list[Entry]
     """The records with letters that their PDFs spell out, or show as empty boxes."""
 
 
 class _Job(NamedTuple):
-    listed: Listed
-    document: Document
+    listed: NumberedListing
+    document: Printout
     black: list[Box]
 
 
 class _Written(NamedTuple):
-    listed: Listed
+    listed: NumberedListing
     files: list[Approved]
     words: str
 
 
-def plan(contents: Contents, prefix: str, issued: Mapping[str, bates.Issue]) -> Plan:
+def plan(contents: Contents, prefix: str, issued: Mapping[str, bates.Issue]) -> Production:
     families: dict[int | None, int] = {}
     for entry in contents.entries:
         families[entry.number] = families.get(entry.parent, entry.number)
     decided = [entry for entry in contents.entries if entry.decision]
     drafts, counted = tee(_drafts(decided, contents))
     page_counts = contents.spread(documents.pages_of, (copy for _, copy, _ in counted))
-    listings, claims, lacking = {}, [], []
+    listings, counts, lacking = {}, [], []
     for (entry, copy, listing), pages in zip(drafts, page_counts, strict=True):
         looks = entry.version, entry.shown(), [each.box for each in entry.deletions if each.box]
         content = sha256(f"{looks if entry.opened else ''}{copy.text}".encode()).hexdigest()
-        claims.append(bates.Claim(entry.number, families[entry.number], pages, content))
+        counts.append(bates.PageCount(entry.number, families[entry.number], pages, content))
         listings[entry.number] = listing
         has_boxes = entry.opened and fonts.DRAWN_WITHOUT in entry.record.gaps
         if has_boxes or fonts.lacks_a_font("".join(map(str, copy.unpaged))):
             lacking.append(entry)
-    numbering = bates.number(claims, prefix, issued)
+    numbering = bates.number(counts, prefix, issued)
     # A released record says what it is attached to. Withheld records say nothing of each other.
     known = {families[entry.number] for entry in decided if entry.opened}
     listed = {}
     for number, own in sorted(numbering.records.items(), key=lambda each: each[1].first):
         family = numbering.families[number]
         is_told = family != own and families[number] in known
-        listed[number] = Listed(listings[number], own, family if is_told else None)
-    return Plan(listed, numbering.fresh, lacking)
+        listed[number] = NumberedListing(listings[number], own, family if is_told else None)
+    return Production(listed, numbering.fresh, lacking)
 
 
 def write(
-    folder: Path, contents: Contents, planned: Plan, report: Callable[[int, int], None]
+    folder: Path, contents: Contents, planned: Production, report: Callable[[int, int], None]
 ) -> Iterator[Approved]:
     """Gives each file once it is verified. `report` is told how many pages of all are done."""
     done, total = 0, sum(each.bates.pages for each in planned.listed.values())
@@ -102,7 +102,7 @@ def write(
 
 
 def _files(
-    folder: Path, contents: Contents, planned: Plan, advance: Callable[[int], None]
+    folder: Path, contents: Contents, planned: Production, advance: Callable[[int], None]
 ) -> Iterator[Approved]:
     parts: list[str] = []
     for batch in batched(_records(folder, contents, planned, advance), site.RECORDS_IN_A_PART):
@@ -135,9 +135,9 @@ def _drafts(entries: Iterable[Entry], contents: Contents) -> Iterator[tuple[Entr
 
 
 def _records(
-    folder: Path, contents: Contents, planned: Plan, advance: Callable[[int], None]
+    folder: Path, contents: Contents, planned: Production, advance: Callable[[int], None]
 ) -> Iterator[_Written]:
-    def sharing(burn: Burner, batches: Iterable[list[Leaf]]) -> Iterator[list[Canvas]]:
+    def sharing(burn: Burner, batches: Iterable[list[PublicPage]]) -> Iterator[list[Canvas]]:
         for canvases in contents.spread(burn, batches):
             yield canvases
             advance(len(canvases))
@@ -153,21 +153,21 @@ def _records(
         advance(written.listed.bates.pages)
     for job in _jobs(long, contents, planned):
         yield _write_record(folder, job, sharing)
-        advance(job.document.pages - len(job.document.leaves))
+        advance(job.document.pages - len(job.document.own_pages))
 
 
-def _jobs(entries: Iterable[Entry], contents: Contents, planned: Plan) -> Iterator[_Job]:
+def _jobs(entries: Iterable[Entry], contents: Contents, planned: Production) -> Iterator[_Job]:
     for entry, copy, _ in _drafts(entries, contents):
         listed = planned.listed[entry.number]
         numbers = listed.bates
         if copy.own_pages:
-            source = contents.sources[entry.version]
+            source = contents.layouts[entry.version]
             areas = source.areas(entry)
-            leaves = tuple(documents.leaves_of(entry, areas, contents.scheme))
-            document = Document(copy, numbers.pages, numbers, source.pdf, leaves)
+            own_pages = tuple(documents.public_pages(entry, areas, contents.scheme))
+            document = Printout(copy, numbers.pages, numbers, source.pdf, own_pages)
             yield _Job(listed, document, verify.black_areas(entry, areas))
         else:
-            yield _Job(listed, Document(copy, numbers.pages, numbers), [])
+            yield _Job(listed, Printout(copy, numbers.pages, numbers), [])
 
 
 def _write_record(folder: Path, job: _Job, mapper: Mapper = map) -> _Written:
@@ -193,7 +193,7 @@ def _put(folder: Path, file: str, data: bytes) -> Approved:
     return Approved(file, sha256(data).hexdigest())
 
 
-def _put_table(folder: Path, file: str, dialect: sheets.Dialect, table: sheets.Table) -> Approved:
+def _put_table(folder: Path, file: str, dialect: sheets.Dialect, table: sheets.Rows) -> Approved:
     rows = list(table)
     found = dialect.load(data := dialect.dump(rows))
     require_none(verify.table_faults(file, found, map(dialect.cells, rows)))

@@ -16,12 +16,11 @@ import pypdfium2
 from numpy.typing import NDArray
 from PIL import Image
 
+from sunlit.arrays import Pixels
 from sunlit.fonts import EM
 from sunlit.records import Box
 from sunlit.release import shaping
 from sunlit.release.canvas import BLACK, TINT, WHITE, Canvas, Drawing, Picture, Rectangle
-
-Pixels = NDArray[np.uint8]
 
 PDFIUM = RLock()
 """pdfium serves one thread at a time."""
@@ -56,7 +55,7 @@ class Cover(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Leaf:
+class PublicPage:
     """One page as it goes out. It holds no withheld text."""
 
     page: int
@@ -77,24 +76,26 @@ def png(source: Path | bytes, page: int, width: int) -> bytes:
     return output.getvalue()
 
 
-def burn(source: Path, leaves: Sequence[Leaf], *, see_through: bool = False) -> list[Canvas]:
+def burn(source: Path, leaves: Sequence[PublicPage], *, see_through: bool = False) -> list[Canvas]:
     """With `see_through`, what is withheld is only tinted, for the team to read."""
     with opened(source) as document:
-        return [_burn(document[leaf.page], leaf, see_through) for leaf in leaves]
+        return [
+            _burn(document[public_page.page], public_page, see_through) for public_page in own_pages
+        ]
 
 
-def _burn(page: pypdfium2.PdfPage, leaf: Leaf, see_through: bool) -> Canvas:
+def _burn(page: pypdfium2.PdfPage, public_page: PublicPage, see_through: bool) -> Canvas:
     width, height = page.get_size()
     pixels = _render(page, _DOTS_IF_MARKED_UP if see_through else _DOTS_PER_POINT)
     page.close()
     rows, columns, _ = pixels.shape
-    drawn = [cover for cover in leaf.covers if not cover.fitted]
+    drawn = [cover for cover in public_page.covers if not cover.fitted]
     # The lines under a drawn box have no labels, which would show how the text ran.
     covers = [
         Cover(cover.box, (), False)
         if cover.fitted and any(d.holds(cover) for d in drawn)
         else cover
-        for cover in leaf.covers
+        for cover in public_page.covers
     ]
     # All are placed before any is painted, since one would look like ink to the next.
     areas = [_area(cover, pixels[..., 1]) for cover in covers]
@@ -108,7 +109,7 @@ def _burn(page: pypdfium2.PdfPage, leaf: Leaf, see_through: bool) -> Canvas:
     if pixels[-ceil(FOOT * rows / height) :, :, 1].min() < _PAPER:
         canvas.height += FOOT
     canvas.picture = _picture(pixels, (width, height))
-    for text, box, turn in leaf.words:
+    for text, box, turn in public_page.words:
         canvas.underlay(f"{text} ", _scaled(box[1:], width, height), turn)
     return canvas
 

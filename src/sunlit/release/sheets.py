@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from sunlit.release.listings import Listed
+from sunlit.release.listings import NumberedListing
 
-Table = Iterable[Sequence[object]]
+Rows = Iterable[Sequence[object]]
 
 _VOLUME = "VOL001"
 
@@ -24,7 +24,7 @@ class Dialect:
         texts = ["" if value is None else str(value) for value in row]
         return list(map(_inert if self.for_spreadsheets else _on_one_line, texts))
 
-    def dump(self, table: Table) -> bytes:
+    def dump(self, table: Rows) -> bytes:
         writer = csv.writer(
             output := io.StringIO(),
             delimiter=self.delimiter,
@@ -59,7 +59,7 @@ DAT = Dialect("\x14", "\N{LATIN SMALL LETTER THORN}", for_spreadsheets=False)
 OPT = Dialect(encoding="ascii", for_spreadsheets=False)
 
 
-def as_csv(table: Table) -> bytes:
+def as_csv(table: Rows) -> bytes:
     """CSV that a spreadsheet opens in the right encoding, and in which nothing is a formula."""
     return CSV.dump(table)
 
@@ -74,7 +74,7 @@ def _on_one_line(text: str) -> str:
     return "\N{REGISTERED SIGN}".join(text.replace(DAT.delimiter, " ").splitlines())
 
 
-def schedule(records: Iterable[Listed]) -> Iterator[Sequence[object]]:
+def schedule(records: Iterable[NumberedListing]) -> Iterator[Sequence[object]]:
     """The public account of what was withheld. It draws on no record's text or name."""
     yield "record", "status", "exemptions", "description", "first page", "last page"
     for each in records:
@@ -82,7 +82,7 @@ def schedule(records: Iterable[Listed]) -> Iterator[Sequence[object]]:
         yield said.number, said.status, said.exemptions, said.description, *_range(each)
 
 
-def concordance(records: Iterable[Listed]) -> Iterator[Sequence[object]]:
+def concordance(records: Iterable[NumberedListing]) -> Iterator[Sequence[object]]:
     """The DAT load file: a row for each record."""
     yield (
         *("BEGBATES", "ENDBATES", "BEGATTACH", "ENDATTACH", "PGCOUNT", "RECORD", "PARENT"),
@@ -99,7 +99,7 @@ def concordance(records: Iterable[Listed]) -> Iterator[Sequence[object]]:
         )
 
 
-def opticon(records: Iterable[Listed]) -> Iterator[Sequence[object]]:
+def opticon(records: Iterable[NumberedListing]) -> Iterator[Sequence[object]]:
     """The OPT load file: a line for each page."""
     for each in records:
         path = _path(each.listing.pdf)
@@ -108,7 +108,7 @@ def opticon(records: Iterable[Listed]) -> Iterator[Sequence[object]]:
             yield each.bates.label(page), _VOLUME, path, "", "", "", ""
 
 
-def _range(listed: Listed) -> tuple[str, str]:
+def _range(listed: NumberedListing) -> tuple[str, str]:
     return listed.bates.begin, listed.bates.end
 
 

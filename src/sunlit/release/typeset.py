@@ -34,7 +34,7 @@ class Style(Enum):
     WITHHELD = BLACK, TINT
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     style: Style = Style.TEXT
     font: str = shaping.PLAIN
@@ -47,17 +47,17 @@ class Run(NamedTuple):
 
 
 class _Line(NamedTuple):
-    runs: list[Run]
+    runs: list[TextRun]
     indent: int = 0
     label: str = ""
     ruled: bool = False
 
 
-def page_count(runs: Iterable[Run], *, headed: bool = False) -> int:
+def page_count(runs: Iterable[TextRun], *, headed: bool = False) -> int:
     return -(-sum(1 for _ in _lines(runs, headed)) // _LINES)
 
 
-def typeset(runs: Iterable[Run], *, headed: bool = False) -> Iterator[Canvas]:
+def typeset(runs: Iterable[TextRun], *, headed: bool = False) -> Iterator[Canvas]:
     """`headed` text opens with mail headers, which end at the first blank line."""
     for lines in batched(_lines(runs, headed), _LINES):
         canvas = Canvas(WIDTH, HEIGHT)
@@ -75,7 +75,7 @@ def typeset(runs: Iterable[Run], *, headed: bool = False) -> Iterator[Canvas]:
         yield canvas
 
 
-def _set(canvas: Canvas, run: Run, left: float, baseline: float) -> None:
+def _set(canvas: Canvas, run: TextRun, left: float, baseline: float) -> None:
     ink, ground = run.style.value
     if run.font == shaping.PLAIN:
         canvas.texts.append(Text(run.text, left, baseline, _SIZE, ink))
@@ -91,7 +91,7 @@ def _set(canvas: Canvas, run: Run, left: float, baseline: float) -> None:
         canvas.underlay(run.text, area)
 
 
-def _lines(runs: Iterable[Run], headed: bool) -> Iterator[_Line]:
+def _lines(runs: Iterable[TextRun], headed: bool) -> Iterator[_Line]:
     for paragraph in _paragraphs(runs):
         if headed and not paragraph:
             headed = False
@@ -105,15 +105,15 @@ def _lines(runs: Iterable[Run], headed: bool) -> Iterator[_Line]:
             yield from map(_Line, _wrapped(paragraph, _MEASURE))
 
 
-def _paragraphs(runs: Iterable[Run]) -> Iterator[list[Run]]:
-    paragraph: list[Run] = []
+def _paragraphs(runs: Iterable[TextRun]) -> Iterator[list[TextRun]]:
+    paragraph: list[TextRun] = []
     for run in runs:
         for row, text in enumerate(unicodedata.normalize("NFC", run.text).split("\n")):
             if row:
                 yield paragraph
                 paragraph = []
             if text:
-                paragraph.append(Run(_tabulated(text) if "\t" in text else text, run.style))
+                paragraph.append(TextRun(_tabulated(text) if "\t" in text else text, run.style))
     yield paragraph
 
 
@@ -127,7 +127,7 @@ def _tabulated(text: str) -> str:
     return "".join(padded) + last
 
 
-def _wrapped(paragraph: list[Run], measure: int) -> Iterable[list[Run]]:
+def _wrapped(paragraph: list[TextRun], measure: int) -> Iterable[list[TextRun]]:
     text = paragraph[0].text if len(paragraph) == 1 else "".join(run.text for run in paragraph)
     if shaping.is_plain(text) and shaping.width(text) <= measure:
         return [[run for run in paragraph if run.text]]
@@ -146,8 +146,8 @@ def _filled(text: str, measure: int) -> Iterator[str]:
     yield text[start:]
 
 
-def _broken(paragraph: list[Run], measure: int) -> Iterator[list[Run]]:
-    line: list[Run] = []
+def _broken(paragraph: list[TextRun], measure: int) -> Iterator[list[TextRun]]:
+    line: list[TextRun] = []
     used = 0
     for word in _words(paragraph, measure):
         used += (width := word.width)
@@ -160,32 +160,32 @@ def _broken(paragraph: list[Run], measure: int) -> Iterator[list[Run]]:
     yield _joined(line)
 
 
-def _words(paragraph: list[Run], measure: int) -> Iterator[Run]:
+def _words(paragraph: list[TextRun], measure: int) -> Iterator[TextRun]:
     """The pieces that a line may not break within. None is wider than a line."""
     for run in paragraph:
         whole = run.style is Style.MARK and run.width <= measure
         plain = shaping.is_plain(run.text)
         for word in [run.text] if whole else _WORD.findall(run.text):
             for text, font in [(word, shaping.PLAIN)] if plain else shaping.by_font(word):
-                piece = Run(text, run.style, font)
+                piece = TextRun(text, run.style, font)
                 breaks = font != shaping.PLAIN and unicodedata.east_asian_width(text[0]) == "W"
                 if breaks or piece.width > measure:
-                    yield from (Run(character, run.style, font) for character in text)
+                    yield from (TextRun(character, run.style, font) for character in text)
                 else:
                     yield piece
 
 
-def _joined(words: list[Run]) -> list[Run]:
+def _joined(words: list[TextRun]) -> list[TextRun]:
     """One run for each change of look, from left to right."""
     runs = [
-        Run("".join(word.text for word in alike), style, font)
+        TextRun("".join(word.text for word in alike), style, font)
         for (style, font), alike in groupby(words, key=lambda word: word[1:])
     ]
     if not any(shaping.right_to_left(run.text) for run in runs):
         return runs
-    ordered: list[Run] = []
-    leftward: list[Run] = []
-    undirected: list[Run] = []
+    ordered: list[TextRun] = []
+    leftward: list[TextRun] = []
+    undirected: list[TextRun] = []
     for word in words:
         if shaping.right_to_left(word.text):
             leftward += [*undirected, word]

@@ -21,7 +21,7 @@ from sunlit.records import Box, Entry, Span
 from sunlit.release import pages, syntax
 from sunlit.release.areas import Areas
 from sunlit.release.copies import Copy
-from sunlit.release.documents import Document, title
+from sunlit.release.documents import Printout, title
 from sunlit.release.faults import Fault, require_none
 from sunlit.release.listings import CUT, Listing
 from sunlit.release.pdf import PRODUCER
@@ -44,7 +44,7 @@ class Expected(NamedTuple):
     black: tuple[Box, ...]
 
     @classmethod
-    def of(cls, document: Document, black: Iterable[Box]) -> Self:
+    def of(cls, document: Printout, black: Iterable[Box]) -> Self:
         copy = document.copy
         own = copy.pieces[: len(copy.pieces) - len(copy.unpaged)]
         texts = [piece for piece in own if isinstance(piece, str)] + list(map(str, copy.unpaged))

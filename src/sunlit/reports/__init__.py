@@ -58,10 +58,13 @@ class Heading:
     text: str
 
 
+ReportBlock = str | Heading | Table | Figure
+
+
 @dataclass(frozen=True, slots=True)
 class Report:
     title: str
-    blocks: Sequence[str | Heading | Table | Figure]
+    blocks: Sequence[ReportBlock]
     """A string is a paragraph."""
 
     def html(self) -> str:

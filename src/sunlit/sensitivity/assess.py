@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 from sunlit.sensitivity.classifiers import Classifier
 from sunlit.sensitivity.cues import BASE_ODDS
-from sunlit.sensitivity.explaining import Explainer
+from sunlit.sensitivity.explainer import Explainer
 from sunlit.sensitivity.store import FeatureStore
 from sunlit.sensitivity.validation import Flags, Margins, learnable
 from sunlit.sensitivity.views import joined
@@ -21,7 +21,7 @@ MOST_JUDGED = 5000
 
 
 @dataclass(frozen=True, slots=True)
-class Scores:
+class Assessment:
     sensitivity: Margins
     """A probability, which is out of fold for the records that were judged."""
     flagged: Flags
@@ -37,7 +37,7 @@ def score(
     coded: Mapping[int, tuple[str, ...]],
     classifier: Classifier,
     seed: int,
-) -> Scores:
+) -> Assessment:
     """By position in the store, `judged` says which records are sensitive and `coded` says why."""
     known = np.array(sorted(judged), int)
     sensitive = np.array([judged[row] for row in known], bool)
@@ -61,7 +61,7 @@ def score(
         codes += guess(block[words])
     probabilities = np.concatenate(chances)
     probabilities[known] = stack.held_out
-    return Scores(
+    return Assessment(
         expit(logit(probabilities) - bias),
         probabilities > stack.threshold,
         codes,
@@ -84,7 +84,7 @@ def _guess(
     sensitive: Flags,
     coded: Mapping[int, tuple[str, ...]],
     tally: str,
-) -> Scores:
+) -> Assessment:
     """Cues flag records and order them. Likeness to any sensitive record only orders them."""
     features = joined(
         list(store.blocks(["cues", "meaning"] if sensitive.any() else ["cues"], None))
@@ -99,7 +99,7 @@ def _guess(
         nudges[known] = 0
         odds, grounds = odds + nudges, "Cues and likeness to what is sensitive"
     uses = Counter(chain(*coded.values()))
-    return Scores(
+    return Assessment(
         expit(odds),
         flagged,
         [max(uses, key=uses.__getitem__, default=None)] * len(odds),

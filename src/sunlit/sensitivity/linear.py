@@ -14,17 +14,17 @@ from sklearn.svm import LinearSVC
 
 from sunlit.sensitivity.validation import Flags, Margins
 
-Table = NDArray[np.floating]
+ScoreTable = NDArray[np.floating]
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class LinearModel:
     """w·x + b."""
 
     weights: NDArray[np.float64]
     bias: float
 
-    def __call__(self, rows: Table | csr_array) -> Margins:
+    def __call__(self, rows: ScoreTable | csr_array) -> Margins:
         return np.asarray(rows @ self.weights + self.bias)
 
 
@@ -33,7 +33,7 @@ class TermLine:
     """A line over TF-IDF vectors."""
 
     idf: NDArray[np.float64]
-    line: Line
+    line: LinearModel
 
     def __call__(self, counts: csr_array) -> Margins:
         return self.line(tf_idf(counts, self.idf))
@@ -47,19 +47,19 @@ class DenseLine:
     Otherwise a record unlike all those judged, such as a very long one, would get a wild score.
     """
 
-    centre: Table
-    scale: Table
+    centre: ScoreTable
+    scale: ScoreTable
     reach: float
-    line: Line
+    line: LinearModel
 
-    def __call__(self, rows: Table) -> Margins:
+    def __call__(self, rows: ScoreTable) -> Margins:
         standard = (rows - self.centre) / self.scale
         lengths = np.linalg.norm(standard, axis=1, keepdims=True)
         return self.line(standard * (self.reach / lengths.clip(self.reach)))
 
-    def unbounded(self) -> Line:
+    def unbounded(self) -> LinearModel:
         weights = self.line.weights / self.scale
-        return Line(weights, self.line.bias - float(weights @ self.centre))
+        return LinearModel(weights, self.line.bias - float(weights @ self.centre))
 
 
 def idf_of(counts: csr_array) -> NDArray[np.float64]:
@@ -108,7 +108,7 @@ def balanced_sample(sensitive: Flags, seed: int) -> NDArray[np.intp]:
     return np.concatenate([random.choice(rows, size, replace=False) for rows in classes])
 
 
-def dense_svm(rows: Table, sensitive: Flags, cost: float, seed: int) -> DenseLine:
+def dense_svm(rows: ScoreTable, sensitive: Flags, cost: float, seed: int) -> DenseLine:
     """On columns of equal variance, in rows of about unit length, so that one C suits any view."""
     centre, spread = rows.mean(axis=0), rows.std(axis=0)
     varies = spread > 1e-4 * abs(centre)
@@ -119,26 +119,30 @@ def dense_svm(rows: Table, sensitive: Flags, cost: float, seed: int) -> DenseLin
     return DenseLine(centre, scale, float(np.linalg.norm(standard, axis=1).max(initial=1)), line)
 
 
-def _svm(rows: Table | csr_array, sensitive: Flags, cost: float, seed: int, *, dual: bool) -> Line:
+def _svm(
+    rows: ScoreTable | csr_array, sensitive: Flags, cost: float, seed: int, *, dual: bool
+) -> LinearModel:
     svm = LinearSVC(
         C=cost, dual=dual, tol=0.01 if dual else 1e-4, class_weight="balanced", random_state=seed
     )
     # Equal records with unequal labels slow the last digits, which change no ranking.
     with catch_warnings(action="ignore", category=ConvergenceWarning):
         svm.fit(rows, sensitive)
-    return Line(svm.coef_[0], float(svm.intercept_[0]))
+    return LinearModel(svm.coef_[0], float(svm.intercept_[0]))
 
 
-def stacker(scores: Table, sensitive: Flags, cost: float) -> Line:
+def stacker(scores: ScoreTable, sensitive: Flags, cost: float) -> LinearModel:
     """The paper's meta-classifier: logistic regression on each member's normalised score."""
     norms = np.sqrt((scores**2).mean(axis=0)).clip(1e-9)
     # The solver stops on the gradient, which starts out tiny when C is.
     model = LogisticRegression(C=cost, class_weight="balanced", solver="newton-cholesky", tol=1e-8)
     model.fit(scores / norms, sensitive)
-    return Line(model.coef_[0] / norms, float(model.intercept_[0]))
+    return LinearModel(model.coef_[0] / norms, float(model.intercept_[0]))
 
 
-def blend(scores: Table, sensitive: Flags, cost: float, expected: Table, floor: Table) -> Line:
+def blend(
+    scores: ScoreTable, sensitive: Flags, cost: float, expected: ScoreTable, floor: ScoreTable
+) -> LinearModel:
     """The log-odds of being sensitive: argmin C × log loss + ½‖w − expected‖², with w ≥ floor.
 
     Targets are smoothed by one label each way, as in Platt (1999), so few labels never give
@@ -155,4 +159,4 @@ def blend(scores: Table, sensitive: Flags, cost: float, expected: Table, floor: 
 
     bounds = [(None, None), *((least, None) for least in floor)]
     bias, *found = minimize(loss, [0, *expected], jac=True, bounds=bounds).x
-    return Line(np.array(found), float(bias))
+    return LinearModel(np.array(found), float(bias))

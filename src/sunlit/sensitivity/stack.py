@@ -13,8 +13,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sunlit.sensitivity import linear
 from sunlit.sensitivity.classifiers import Classifier, Learner, Member
-from sunlit.sensitivity.explaining import Explainer, TripleScorer
-from sunlit.sensitivity.linear import DenseLine, Line, Table, TermLine
+from sunlit.sensitivity.explainer import Explainer, TripleScorer
+from sunlit.sensitivity.linear import DenseLine, LinearModel, ScoreTable, TermLine
 from sunlit.sensitivity.ngrams import hashes, look_up
 from sunlit.sensitivity.relations import RelationSpace
 from sunlit.sensitivity.validation import (
@@ -27,7 +27,7 @@ from sunlit.sensitivity.validation import (
 )
 from sunlit.sensitivity.views import Features
 
-_SVMS: dict[Learner, Callable[..., Line | TermLine | DenseLine]] = {
+_SVMS: dict[Learner, Callable[..., LinearModel | TermLine | DenseLine]] = {
     Learner.TERMS: linear.term_svm,
     Learner.SAMPLED_TERMS: linear.sampled_term_svm,
     Learner.TELLING_TERMS: linear.telling_term_svm,
@@ -41,7 +41,7 @@ class Trained:
     member: Member
     columns: NDArray[np.int32] | None
     """The hashed terms of the training records, in order; None for a dense view."""
-    model: Validated[Line | TermLine | DenseLine]
+    model: Validated[LinearModel | TermLine | DenseLine]
 
     def margins(self, features: Features) -> Margins:
         return scored_in_blocks(self.model.scorer, features[self.member.view], self.columns)
@@ -51,13 +51,13 @@ class Trained:
 class Stack:
     classifier: Classifier
     members: tuple[Trained, ...]
-    top: Validated[Line]
-    calibration: Line
+    top: Validated[LinearModel]
+    calibration: LinearModel
     """From the top line's margin to log-odds."""
     threshold: float
     """The probability above which a record is flagged."""
 
-    def scores(self, features: Features) -> Table:
+    def scores(self, features: Features) -> ScoreTable:
         """A column for each member."""
         return np.column_stack([member.margins(features) for member in self.members])
 
@@ -108,12 +108,14 @@ class Trainer:
         elif len(members) > 1:
             top = validate(linear.stacker, scores, self._sensitive, self._folds, COSTS)
         else:
-            top = Validated(Line(np.ones(1), 0), members[0].model.held_out, members[0].model.cost)
+            top = Validated(
+                LinearModel(np.ones(1), 0), members[0].model.held_out, members[0].model.cost
+            )
         margins, one = top.held_out[:, None], np.ones(1)
         # A margin's scale means nothing until it is blended, and the paper's may be minute.
         unit = 1 if classifier.blended else max(margins.std(), 1e-12)
         fitted = linear.blend(margins / unit, self._sensitive, 1, expected=one, floor=one / 2)
-        calibration = Line(fitted.weights / unit, fitted.bias)
+        calibration = LinearModel(fitted.weights / unit, fitted.bias)
         if classifier.blended:
             threshold = best_threshold(expit(calibration(margins)))
         else:
@@ -125,9 +127,9 @@ class Trainer:
             matrix = self._features[member.view]
             columns = None if member.learner.dense else np.unique(matrix.indices)
             rows = narrowed(matrix, columns)
-            model: Validated[Line | TermLine | DenseLine]
+            model: Validated[LinearModel | TermLine | DenseLine]
             if member.learner is Learner.NONE:
-                model = Validated(Line(np.ones(1), 0), rows[:, 0], 0)
+                model = Validated(LinearModel(np.ones(1), 0), rows[:, 0], 0)
             else:
                 fit = partial(_SVMS[member.learner], seed=self._seed)
                 model = validate(fit, rows, self._sensitive, self._folds, member.costs)
@@ -135,7 +137,7 @@ class Trainer:
         return self._trained[member]
 
 
-def held_out_scores(members: Sequence[Trained]) -> Table:
+def held_out_scores(members: Sequence[Trained]) -> ScoreTable:
     return np.column_stack([member.model.held_out for member in members])
 
 

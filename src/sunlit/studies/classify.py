@@ -15,7 +15,7 @@ from sunlit.progress import Progress, quietly
 from sunlit.results import INTERNAL
 from sunlit.sensitivity import linear
 from sunlit.sensitivity.classifiers import CLASSIFIERS, Classifier, classifier_named
-from sunlit.sensitivity.crossing import Crossing, Fold
+from sunlit.sensitivity.cross_validation import Crossing, Fold
 from sunlit.sensitivity.ngrams import count_ngrams
 from sunlit.sensitivity.stack import held_out_scores, narrowed
 from sunlit.sensitivity.validation import (
@@ -38,7 +38,7 @@ _CLEARED_PACE, _ALARMED_PACE = 288.13, 188.38
 
 
 @dataclass(frozen=True, slots=True)
-class Measures:
+class ClassifierMeasures:
     precision: float
     recall: float
     f1: float
@@ -59,7 +59,7 @@ class Measures:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class ClassifierComparison:
     model: str
     baseline: str
     corrected: int
@@ -76,7 +76,7 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class CostTrial:
     """How a setting of C does."""
 
     cost: float
@@ -96,14 +96,14 @@ class RelationEffect:
 
 @dataclass(frozen=True, slots=True)
 class ClassifyStudy:
-    models: dict[str, Measures]
+    models: dict[str, ClassifierMeasures]
     folds: int
-    comparisons: list[Comparison]
+    comparisons: list[ClassifierComparison]
     costs: dict[str, list[tuple[float, float]]]
     """For each of the paper's stacks and each fold, C of the relation SVM and of the stacker."""
-    search: dict[int, list[Trial]]
+    search: dict[int, list[CostTrial]]
     """`tc` on a validation set, by the longest n-gram."""
-    regularisation: dict[str, list[Trial]]
+    regularisation: dict[str, list[CostTrial]]
     """Each of the paper's stacks on the test folds, by the stacker's C."""
     featured: str | None
     """The first classifier with RelDiff vectors, which the figures are about."""
@@ -160,7 +160,10 @@ def study_classify(
     featured = min(with_reldiff, key=lambda name: chosen[name].blended, default=None)
     drawn = chosen[featured].embedding if featured else None
     return ClassifyStudy(
-        {name: Measures.of(sensitive, r.chances, r.flagged, held) for name, r in results.items()},
+        {
+            name: ClassifierMeasures.of(sensitive, r.chances, r.flagged, held)
+            for name, r in results.items()
+        },
         len(held),
         [
             compare(name, baseline, flagged, sensitive, words)
@@ -187,14 +190,16 @@ def compare(
     flagged: Mapping[str, Flags],
     sensitive: Flags,
     words: NDArray[np.int64],
-) -> Comparison:
+) -> ClassifierComparison:
     right, was_right = flagged[model] == sensitive, flagged[baseline] == sensitive
     corrected, spoilt = right & ~was_right, was_right & ~right
     trials = int((corrected | spoilt).sum())
     p = binomtest(int(corrected.sum()), trials).pvalue if trials else 1
     spared = words[corrected & ~sensitive].sum() - words[spoilt & ~sensitive].sum()
     hours = float(spared) * (1 / _ALARMED_PACE - 1 / _CLEARED_PACE) / 60
-    return Comparison(model, baseline, int(corrected.sum()), int(spoilt.sum()), float(p), hours)
+    return ClassifierComparison(
+        model, baseline, int(corrected.sum()), int(spoilt.sum()), float(p), hours
+    )
 
 
 class _Results:
@@ -229,12 +234,12 @@ def _baselines(classifier: Classifier) -> list[str]:
     return ["tc", f"kgre-{classifier.embedding}", f"concat-{classifier.embedding}"]
 
 
-def _trial(cost: float, sensitive: Flags, flagged: Flags) -> Trial:
+def _trial(cost: float, sensitive: Flags, flagged: Flags) -> CostTrial:
     counts = Confusion.of(sensitive, flagged)
-    return Trial(cost, counts.f1, counts.bac)
+    return CostTrial(cost, counts.f1, counts.bac)
 
 
-def _search(crossing: Crossing, training: Flags, seed: int) -> dict[int, list[Trial]]:
+def _search(crossing: Crossing, training: Flags, seed: int) -> dict[int, list[CostTrial]]:
     """The grid over n and C, with a fifth of one fold's training records for validation."""
     sensitive, gists = crossing.sensitive[training], crossing.features["gist"].indices[training]
     held = stratified_folds(sensitive, gists, seed) == 0

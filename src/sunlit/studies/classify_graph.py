@@ -13,7 +13,7 @@ from sunlit.graph.embeddings.measures import LinkMeasures, measure
 from sunlit.graph.triples import Vocabulary
 from sunlit.records import Triple
 from sunlit.results import INTERNAL
-from sunlit.sensitivity.crossing import Crossing
+from sunlit.sensitivity.cross_validation import Crossing
 from sunlit.sensitivity.relations import Pretrained, RelationSpace, Vectors, graph_of
 from sunlit.studies.links import read_split
 

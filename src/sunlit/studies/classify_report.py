@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sunlit.graph.embeddings import EMBEDDINGS
 from sunlit.reports import Figure, Report, Table
 from sunlit.sensitivity.relations import Vectors
-from sunlit.studies.classify import ClassifyStudy, RelationEffect, Trial
+from sunlit.studies.classify import ClassifyStudy, CostTrial, RelationEffect
 from sunlit.studies.classify_graph import GraphStudy
 from sunlit.wording import count
 
@@ -125,7 +125,7 @@ def _draw_clusters(clusters: Mapping[str, Vectors], canvas: "Canvas") -> None:
     canvas.legend(loc="outside right upper", markerscale=2)
 
 
-def _draw_costs(curves: Mapping[str, Sequence[Trial]], canvas: "Canvas") -> None:
+def _draw_costs(curves: Mapping[str, Sequence[CostTrial]], canvas: "Canvas") -> None:
     left, right = canvas.subplots(1, 2, subplot_kw={"xscale": "log", "xlabel": "C"})
     for name, trials in curves.items():
         costs, f1, bac = zip(*map(astuple, trials), strict=True)

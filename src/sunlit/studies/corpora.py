@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from sunlit.errors import BadInput, NotFound, Unreadable
 from sunlit.formats.text import decode
 from sunlit.language.names import Mention
-from sunlit.language.names.examples import Example
-from sunlit.language.relations.facts import Fact, Passage
+from sunlit.language.names.examples import LabelledText
+from sunlit.language.relations.mentions import LabelledPassage, RelationMention
 from sunlit.language.relations.schema import ARGUMENTS, PRONOUNS, UNLABELLED, WIKIDATA
 from sunlit.records import Span
 
@@ -40,7 +40,7 @@ _CALLING = re.compile(
 _JOINING = re.compile(r"(?:\W|\band\b)+\Z")
 
 
-def read_passages(path: Path) -> list[Passage]:
+def read_passages(path: Path) -> list[LabelledPassage]:
     """Sentences with their facts, from KnowledgeNet's layout or DocRED's."""
     passages = read_objects(
         path, lambda each: _Article.of(each).passages() if "sents" in each else [_passage(each)]
@@ -49,10 +49,10 @@ def read_passages(path: Path) -> list[Passage]:
     return [each if each.annotated else replace(each, annotated=relations) for each in passages]
 
 
-def read_examples(path: Path, hold_out: str | None = None) -> list[Example]:
+def read_examples(path: Path, hold_out: str | None = None) -> list[LabelledText]:
     """Texts with their names, from any of the three layouts, less the fold to `hold_out`."""
 
-    def examples(each: Object) -> list[Example]:
+    def examples(each: Object) -> list[LabelledText]:
         if "sents" in each:
             return [_Article.of(each).example()]
         if "entities" in each:
@@ -97,19 +97,23 @@ def _objects(path: Path) -> Iterator[tuple[str, Object]]:
             raise BadInput(f"{path}, {where}: not JSON ({error.msg}).") from None
 
 
-def _passage(each: Object) -> Passage:
+def _passage(each: Object) -> LabelledPassage:
     text = each["text"]
     if not isinstance(text, str):
         raise TypeError("its text is not a string")
     facts = tuple(
-        Fact(_span(text, fact, "subject"), _name(fact["relation"]), _span(text, fact, "object"))
+        RelationMention(
+            _span(text, fact, "subject"), _name(fact["relation"]), _span(text, fact, "object")
+        )
         for fact in each["facts"]
         if fact.get("offsets_ok", True)
     )
     annotated = frozenset(map(_name, each.get("annotated_properties", ())))
     if annotated:
         facts = tuple(fact for fact in facts if fact.relation in annotated)
-    return Passage(text, facts, annotated, str(each.get("doc", text)), str(each.get("fold", "")))
+    return LabelledPassage(
+        text, facts, annotated, str(each.get("doc", text)), str(each.get("fold", ""))
+    )
 
 
 def _span(text: str, fact: Object, role: str) -> Span:
@@ -126,7 +130,7 @@ def _name(relation: str) -> str:
     return "_".join(relation.lower().split())
 
 
-def _arguments(passage: Passage) -> Example:
+def _arguments(passage: LabelledPassage) -> LabelledText:
     mentions = [
         Mention(*span, type)
         for fact in passage.facts
@@ -135,12 +139,12 @@ def _arguments(passage: Passage) -> Example:
         )
         if passage.text[span.start : span.end].lower() not in PRONOUNS
     ]
-    return Example(passage.text, mentions, complete=False)
+    return LabelledText(passage.text, mentions, complete=False)
 
 
-def _judgment(each: Object) -> Example:
+def _judgment(each: Object) -> LabelledText:
     spans = [(Span(e["start_offset"], e["end_offset"]), e) for e in each["entities"]]
-    return Example(
+    return LabelledText(
         each["text"],
         [Mention(*span, _TYPES.get(entity["entity_type"], "")) for span, entity in spans],
         [span for span, entity in spans if entity["identifier_type"] != "NO_MASK"],
@@ -182,19 +186,19 @@ class _Article:
         first = min(self.entities, default=[])
         return first if first and first[0].type == "person" and first[0].start < 12 else []
 
-    def example(self) -> Example:
+    def example(self) -> LabelledText:
         """In a biography, every name, date and number is taken to identify, as are callings."""
         mentions = [mention for entity in self.entities for mention in entity]
         if not self.subject:
-            return Example(self.text, mentions)
+            return LabelledText(self.text, mentions)
         identifying = [Span(*each[:2]) for each in mentions]
         for calling in _CALLING.finditer(self.text):
             if calling.start() < self.sentences[0].end or calling[0].startswith(("as a", "became")):
                 start = calling.start(1)
                 identifying.append(Span(start, start + len(_JOINING.sub("", calling[1]))))
-        return Example(self.text, mentions, identifying)
+        return LabelledText(self.text, mentions, identifying)
 
-    def passages(self) -> list[Passage]:
+    def passages(self) -> list[LabelledPassage]:
         """A fact of the article is taken to be stated wherever its evidence names both ends."""
         subject = self.subject
         pronouns = [m.span() for m in re.finditer(r"\b(?i:he|she|his|her)\b", self.text)]
@@ -209,13 +213,13 @@ class _Article:
                 [Span(a - start, b - start) for a, b in entity if start <= a < end]
                 for entity in entities
             ]
-            stated: set[Fact] = set()
+            stated: set[RelationMention] = set()
             unsure: set[str] = set()
             for label in labels:
                 relation, backwards = WIKIDATA[label["r"]]
                 heads, tails = (here[label[role]] for role in ("th" if backwards else "ht"))
                 if number in label["evidence"] and heads and tails:
-                    stated.update(Fact(h, relation, t) for h in heads for t in tails)
+                    stated.update(RelationMention(h, relation, t) for h in heads for t in tails)
                 elif tails and (heads or number in label["evidence"]):
                     unsure.add(relation)
             unsure -= {fact.relation for fact in stated}
@@ -226,5 +230,5 @@ class _Article:
                 for name, stems in UNLABELLED.items()
                 if not re.search(rf"\b(?:{stems})", text, re.IGNORECASE)
             }
-            passages.append(Passage(text, facts, annotated, self.title, weight=_PROJECTED))
+            passages.append(LabelledPassage(text, facts, annotated, self.title, weight=_PROJECTED))
         return passages

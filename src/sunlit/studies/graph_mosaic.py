@@ -21,14 +21,14 @@ from sunlit.mosaic.graph.cuts import TIME_LIMIT, Cuts, cut
 from sunlit.mosaic.graph.evidence import evidence
 from sunlit.mosaic.graph.exposure import nominations
 from sunlit.mosaic.graph.threats import Threat
-from sunlit.mosaic.measures import Measures, fraction, fuse, measure, paired_t
+from sunlit.mosaic.measures import ExposureMeasures, fraction, fuse, measure, paired_t
 from sunlit.mosaic.names import in_words
 from sunlit.progress import Progress, quietly
 from sunlit.records import Triple
 from sunlit.results import INTERNAL
 from sunlit.studies.graph_mosaic_split import Split, split
 
-Values = NDArray[np.float64]
+_Values = NDArray[np.float64]
 
 ENSEMBLE = "ensemble"
 CLASSES = (
@@ -57,7 +57,7 @@ class CutSummary:
 
 
 @dataclass(frozen=True, slots=True)
-class Evaluated(Measures):
+class Evaluated(ExposureMeasures):
     public: float
     own_cuts: CutSummary
     others_cuts: CutSummary | None
@@ -66,7 +66,7 @@ class Evaluated(Measures):
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class NominatorComparison:
     """A paired t-test of two nominators against one evaluator."""
 
     evaluator: str
@@ -77,7 +77,7 @@ class Comparison:
 @dataclass(frozen=True, slots=True)
 class GraphMosaicStudy:
     evaluators: dict[str, Evaluated]
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[NominatorComparison, ...]
     classes: dict[str, int]
     selection: str
     secrets: int
@@ -85,7 +85,7 @@ class GraphMosaicStudy:
     public: int
     solver_seconds: float
     """The solver's time limit."""
-    drops: dict[str, Values] = field(metadata=INTERNAL)
+    drops: dict[str, _Values] = field(metadata=INTERNAL)
     """Each evaluator's Reducible Exposure by secret, from the rarest relation to the commonest."""
     examples: tuple[Finding, ...] = field(metadata=INTERNAL)
 
@@ -142,14 +142,16 @@ class _Run:
         model: Predictor = learn(name, reviewed.public, training, folder)
         self.train_seconds = process_time() - started
         self.threats = [Threat.of(model, contest, reviewed) for contest in data.secrets]
-        self.before: Values = np.array([threat.exposure(reviewed.graph) for threat in self.threats])
+        self.before: _Values = np.array(
+            [threat.exposure(reviewed.graph) for threat in self.threats]
+        )
         self.rankings: list[list[int]] = []
         for done, (contest, before) in enumerate(zip(data.secrets, self.before, strict=True)):
             self.progress(f"Nominating with {name}", done, len(data.secrets))
             ablations = model.ablate(reviewed.graph, contest, reviewed.review)
             self.rankings.append([each.edge for each in nominations(ablations, before)])
         self.cuts = self._cut([self])
-        self.drops: dict[str, Values] = {}
+        self.drops: dict[str, _Values] = {}
 
     def row(self, others: Sequence["_Run"]) -> Evaluated:
         rankings = {run.name: run.rankings for run in (self, *others)}
@@ -172,9 +174,11 @@ class _Run:
             self.train_seconds,
         )
 
-    def comparisons(self) -> Iterator[Comparison]:
+    def comparisons(self) -> Iterator[NominatorComparison]:
         for pair in combinations([name for name in self.drops if name != self.name], 2):
-            yield Comparison(self.name, pair, paired_t(*(self.drops[name] for name in pair)))
+            yield NominatorComparison(
+                self.name, pair, paired_t(*(self.drops[name] for name in pair))
+            )
 
     def examples(self, names: Mapping[str, str]) -> Iterator[Finding]:
         """The secrets whose exposure this model's cut lowers most."""
@@ -207,13 +211,13 @@ class _Run:
         threats = [threat for run in runs for threat in run.threats]
         return cut(self.data.reviewed, threats, _LIMITS, below=self.below, thorough=thorough)
 
-    def _drops(self, deleted: Sequence[Sequence[int]]) -> Values:
+    def _drops(self, deleted: Sequence[Sequence[int]]) -> _Values:
         return self._drop_to(map(self.data.reviewed.graph.without, deleted))
 
-    def _removed(self, cuts: Cuts) -> Values:
+    def _removed(self, cuts: Cuts) -> _Values:
         return self._drop_to([cuts.left] * len(self.threats))
 
-    def _drop_to(self, graphs: Iterable[Graph]) -> Values:
+    def _drop_to(self, graphs: Iterable[Graph]) -> _Values:
         cases = zip(self.threats, self.before, graphs, strict=True)
         return np.array([before - threat.exposure(graph) for threat, before, graph in cases])
 

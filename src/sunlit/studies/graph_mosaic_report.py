@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sunlit.mosaic.findings import Fact
-from sunlit.mosaic.report import Block, explain
+from sunlit.mosaic.report import explain
 from sunlit.mosaic.secrets import describe
-from sunlit.reports import Figure, Heading, Report, Table
-from sunlit.studies.graph_mosaic import GraphMosaicStudy, Values
+from sunlit.reports import Figure, Heading, Report, ReportBlock, Table
+from sunlit.studies.graph_mosaic import GraphMosaicStudy, _Values
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -20,7 +20,7 @@ def report(study: GraphMosaicStudy) -> Report:
     return Report("Mosaicing in a knowledge graph", list(_blocks(study)))
 
 
-def _blocks(study: GraphMosaicStudy) -> Iterator[Block]:
+def _blocks(study: GraphMosaicStudy) -> Iterator[ReportBlock]:
     yield (
         f"{study.secrets:,} {study.selection} secrets, {study.review:,} triples under review and "
         f"{study.public:,} public. Exposure is the mean reciprocal rank among 100 confounds."
@@ -85,7 +85,7 @@ def _cuts(study: GraphMosaicStudy) -> Table:
     )
 
 
-def _draw(drops: dict[str, Values], canvas: "Canvas") -> None:
+def _draw(drops: dict[str, _Values], canvas: "Canvas") -> None:
     measurable = np.any([each > 0 for each in drops.values()], axis=0)
     axes, width = canvas.subplots(), 0.8 / len(drops)
     for place, (name, each) in enumerate(drops.items()):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sunlit.errors import BadInput, choose
 from sunlit.language.names.taggers import tag
 from sunlit.language.relations.extractors import EXTRACTORS, Extractor, load, shipped
-from sunlit.language.relations.facts import Fact, Passage, Tally
+from sunlit.language.relations.mentions import LabelledPassage, RelationMention, Tally
 from sunlit.progress import Progress
 from sunlit.records import Span
 from sunlit.reports import Figure, Report, Table
@@ -21,20 +21,20 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Measures:
+class ExtractionMeasures:
     precision: float
     recall: float
     f1: float
     facts: int
 
     @classmethod
-    def of(cls, tally: Tally) -> "Measures":
+    def of(cls, tally: Tally) -> "ExtractionMeasures":
         return cls(tally.precision, tally.recall, tally.f1, tally.labelled)
 
 
 @dataclass(frozen=True, slots=True)
-class RelationStudy(Measures):
-    relations: dict[str, Measures]
+class RelationStudy(ExtractionMeasures):
+    relations: dict[str, ExtractionMeasures]
     protocol: str
 
     def report(self) -> Report:
@@ -85,22 +85,22 @@ def study_relations(
 
 
 def measure(
-    model: Extractor, passages: Sequence[Passage], progress: Progress, protocol: str = ""
+    model: Extractor, passages: Sequence[LabelledPassage], progress: Progress, protocol: str = ""
 ) -> RelationStudy:
     """What is found of a relation counts only in the passages where it was looked for."""
     if not any(passage.facts for passage in passages):
         raise BadInput("The passages to score hold no facts.")
-    pairs: list[tuple[Sequence[Fact], Sequence[Fact]]] = []
+    pairs: list[tuple[Sequence[RelationMention], Sequence[RelationMention]]] = []
     for done, passage in enumerate(passages):
         progress("Extracting", done, len(passages))
-        found = model.facts(tag(passage.text), [Span(0, len(passage.text))])
+        found = model.extract(tag(passage.text), [Span(0, len(passage.text))])
         pairs.append(([f for f in found if f.relation in passage.annotated], passage.facts))
 
-    def only(relation: str, facts: Sequence[Fact]) -> list[Fact]:
+    def only(relation: str, facts: Sequence[RelationMention]) -> list[RelationMention]:
         return [fact for fact in facts if fact.relation == relation]
 
     relations = {
-        name: Measures.of(Tally.of((only(name, a), only(name, b)) for a, b in pairs))
+        name: ExtractionMeasures.of(Tally.of((only(name, a), only(name, b)) for a, b in pairs))
         for name in sorted({fact.relation for passage in passages for fact in passage.facts})
     }
     total = Tally.of(pairs)
@@ -109,7 +109,7 @@ def measure(
     )
 
 
-def _a_quarter(passages: Sequence[Passage], seed: int) -> list[bool]:
+def _a_quarter(passages: Sequence[LabelledPassage], seed: int) -> list[bool]:
     documents = sorted({each.document for each in passages})
     if len(documents) < 2:
         raise BadInput("Training and scoring need two folds, or two documents at least.")

@@ -11,7 +11,7 @@ from sunlit.effort.linear import GROUPS, LinearTime, features
 from sunlit.effort.pace import Traits
 from sunlit.effort.readability import Readability, counts
 from sunlit.effort.timings import Timings, View
-from sunlit.sensitivity.crossing import out_of_fold
+from sunlit.sensitivity.cross_validation import out_of_fold
 from sunlit.studies.collection import Collection
 
 FOLDS = 5

@@ -17,10 +17,10 @@ from scipy.stats import binomtest
 from sunlit.errors import BadInput
 from sunlit.language.answerers import answerer, family
 from sunlit.language.answerers.corpus import TITLE, Spot
-from sunlit.language.answerers.examples import Example, exact_match
+from sunlit.language.answerers.examples import LabelledQuestion, exact_match
 from sunlit.language.answerers.protocol import Answerer, Unanswered
 from sunlit.mosaic.findings import Limits
-from sunlit.mosaic.measures import Measures, fuse, measure
+from sunlit.mosaic.measures import ExposureMeasures, fuse, measure
 from sunlit.mosaic.text.ablation import ablate, answer_match, protects, under_review
 from sunlit.mosaic.text.cuts import Cut, Probe, ask, protect
 from sunlit.progress import Progress, quietly
@@ -34,7 +34,7 @@ _AT_ONCE = 32
 
 
 @dataclass(frozen=True, slots=True)
-class Cuts:
+class CutCounts:
     """Counts of the questions that an evaluator answers, but not from public text alone."""
 
     needed: int
@@ -56,10 +56,10 @@ class Suggestions:
 
 
 @dataclass(frozen=True, slots=True)
-class Evaluator(Measures):
+class Evaluator(ExposureMeasures):
     public: float
     """The part of `exposure` that is also answered from the public paragraphs alone."""
-    cuts: Cuts
+    cuts: CutCounts
     suggestions: Suggestions | None
     p_values: dict[str, dict[str, float]]
     """For each nominator, the chance of doing so much better than each other by luck."""
@@ -114,7 +114,7 @@ def study_text_mosaic(
 
 
 def compare(
-    examples: Sequence[Example],
+    examples: Sequence[LabelledQuestion],
     answerers: Mapping[str, Answerer],
     seed: int = 0,
     progress: Progress = quietly,
@@ -184,9 +184,9 @@ def _evaluator(outcomes: list[_Outcome], nominators: dict[str, list[list[Spot]]]
     )
 
 
-def _cuts(needed: list[_Outcome]) -> Cuts:
+def _cuts(needed: list[_Outcome]) -> CutCounts:
     cuts = [each.cut for each in needed if each.cut]
-    return Cuts(
+    return CutCounts(
         len(needed),
         sum(bool(each.cut or each.breaking) for each in needed),
         sum(bool(each.breaking) for each in needed),

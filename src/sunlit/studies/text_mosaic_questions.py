@@ -4,16 +4,16 @@ from pathlib import Path
 from typing import Any
 
 from sunlit.language.answerers.corpus import Paragraph, Spot
-from sunlit.language.answerers.examples import Example
+from sunlit.language.answerers.examples import LabelledQuestion
 from sunlit.studies.corpora import read_objects
 
 
-def read_questions(path: Path) -> list[Example]:
+def read_questions(path: Path) -> list[LabelledQuestion]:
     """JSON or JSON Lines, with pairs as HotpotQA has them, or columns as its mirrors do."""
     return read_objects(path, lambda each: [_example(each)])
 
 
-def _example(given: dict[str, Any]) -> Example:
+def _example(given: dict[str, Any]) -> LabelledQuestion:
     fields = {key.strip().lower(): value for key, value in given.items()}
     context = _pairs(fields["context"], "sentences")
     paragraphs = tuple(_paragraph(title, sentences) for title, sentences in context)
@@ -27,7 +27,7 @@ def _example(given: dict[str, Any]) -> Example:
     spots = [Spot(numbers[_text(title, "a title")], int(line) + 1) for title, line in facts]
     # A few of HotpotQA's own facts point past the end of their paragraph.
     support = (s for s in spots if 0 < s.line <= len(paragraphs[s.paragraph].sentences))
-    return Example(
+    return LabelledQuestion(
         _text(fields["question"], "its question"),
         _text(fields["answer"], "its answer"),
         paragraphs,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sunlit.formats import xml
 from sunlit.formats.items import BLACKED_OUT, Draft
-from sunlit.formats.office import grids, openxml, printing
+from sunlit.formats.office import grids, openxml, page_setup
 from sunlit.formats.office.openxml import FLOW
 from sunlit.formats.office.package import Package
 
@@ -44,7 +44,7 @@ def strip(package: Package, draft: Draft, converted: bool) -> None:
     grids.tabulate(package.save(), concealed, draft)
     shared = [FLOW.text(string) for string in strings]
     for _, part in _sheets(package):
-        printing.fit(package[part], _styles(package), shared)
+        page_setup.fit(package[part], _styles(package), shared)
 
 
 def text(package: Package, draft: Draft) -> str:
@@ -130,15 +130,15 @@ def _freeze(sheet: xml.Element, draft: Draft, converted: bool) -> None:
 def _concealed(sheet: xml.Element, unseen_styles: dict[str, str]) -> grids.Concealed:
     found = grids.Concealed()
     for column in sheet.iterfind("{*}cols/{*}col"):
-        if printing.is_hidden(column, "width"):
+        if page_setup.is_hidden(column, "width"):
             column.set("hidden", "1")
             found.columns.update(range(int(column.get("min")) - 1, int(column.get("max"))))
-    for number, row in printing.rows(sheet):
-        if printing.is_hidden(row, "ht"):
+    for number, row in page_setup.rows(sheet):
+        if page_setup.is_hidden(row, "ht"):
             row.set("hidden", "1")
             found.rows.add(number)
         elif unseen_styles:
-            cells = printing.cells(row)
+            cells = page_setup.cells(row)
             found.cells |= {(number, at) for at, cell in cells if cell.get("s") in unseen_styles}
     return found
 

@@ -14,7 +14,7 @@ from sunlit.formats.items import EXPANDS, allowance
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class Relationship:
     id: str
     kind: str
     target: str
@@ -43,7 +43,7 @@ class Package:
     def named(self, *patterns: str) -> list[str]:
         return [name for name in self.parts if any(fnmatch(name, each) for each in patterns)]
 
-    def links(self, part: str) -> Iterator[Link]:
+    def links(self, part: str) -> Iterator[Relationship]:
         """What a part refers to. The package's own links are those of the part ""."""
         folder, name = posixpath.split(part)
         if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) not in self.parts:
@@ -55,7 +55,7 @@ class Package:
                 target = self._names.get(path.lstrip("/").lower(), "")
             if external or target in self.parts:
                 kind = each.get("Type", "").rpartition("/")[2]
-                yield Link(each.get("Id"), kind, target, external, each)
+                yield Relationship(each.get("Id"), kind, target, external, each)
 
     def linked(self, part: str, *kinds: str) -> dict[str, str]:
         """The parts of these kinds that a part refers to, by the ids that it uses."""

@@ -9,8 +9,8 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from sunlit.formats.items import Draft
-from sunlit.formats.pdf.sight import DARK, FAINT
 from sunlit.formats.pdf.surface import Surface, around, crop, middle
+from sunlit.formats.pdf.visibility import DARK, FAINT
 
 _NEVER_COVER = {raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FILEATTACHMENT}
 

@@ -10,7 +10,8 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from sunlit.formats.lettering import Boxes, Lettering, Mask
+from sunlit.arrays import Mask
+from sunlit.formats.lettering import Boxes, Lettering
 from sunlit.formats.pdf import bulk
 from sunlit.formats.pdf.surface import Surface
 

@@ -11,11 +11,12 @@ import numpy as np
 import pypdfium2 as pdfium
 from PIL import Image
 
+from sunlit.arrays import Mask
 from sunlit.errors import Unreadable
 from sunlit.formats import ocr, programs
 from sunlit.formats.items import BLACKED_OUT, Draft
-from sunlit.formats.lettering import Lettering, Mask
-from sunlit.formats.pdf import annotations, sight
+from sunlit.formats.lettering import Lettering
+from sunlit.formats.pdf import annotations, visibility
 from sunlit.formats.pdf.characters import Characters
 from sunlit.formats.pdf.surface import Surface, centres, crop, within
 from sunlit.records import Layout, Page
@@ -75,7 +76,7 @@ def _survey(
         surface = Surface(document[index])
         changed = annotations.lift(surface, draft)
         characters = Characters(surface)
-        unseen = sight.unseen(surface, characters)
+        unseen = visibility.unseen(surface, characters)
         _hide(characters, unseen, draft)
         seen = ~unseen.any & (not (garbled := characters.garbled))
         size = round(surface.width, 2), round(surface.height, 2)
@@ -95,7 +96,7 @@ def _survey(
             yield sheet, picture
 
 
-def _hide(characters: Characters, unseen: sight.Unseen, draft: Draft) -> None:
+def _hide(characters: Characters, unseen: visibility.Unseen, draft: Draft) -> None:
     kinds = {
         "Text under a box": unseen.blacked_out,
         "Text not displayed": unseen.otherwise,
@@ -109,7 +110,7 @@ def _hide(characters: Characters, unseen: sight.Unseen, draft: Draft) -> None:
                 draft.warnings.append(BLACKED_OUT)
 
 
-def _cover(document: pdfium.PdfDocument, index: int, unseen: sight.Unseen) -> None:
+def _cover(document: pdfium.PdfDocument, index: int, unseen: visibility.Unseen) -> None:
     # On a fresh copy of the page: pdfium would write out again each object that was switched off.
     surface = Surface(document[index])
     for box, shade in unseen.traces:
@@ -142,7 +143,7 @@ def _picture(surface: Surface, with_text: bool) -> Image.Image | None:
     with surface.without(surface.texts & (not with_text)):
         picture = Image.fromarray(surface.render(ocr.DPI / 72))
     rough = np.asarray(picture.reduce(4))
-    marks = np.count_nonzero(np.abs(rough - np.median(rough)) > 2 * sight.FAINT)
+    marks = np.count_nonzero(np.abs(rough - np.median(rough)) > 2 * visibility.FAINT)
     return picture if marks > 30 else None
 
 

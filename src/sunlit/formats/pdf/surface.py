@@ -14,10 +14,9 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from sunlit.formats.lettering import Boxes, Mask
+from sunlit.arrays import Mask, Pixels
+from sunlit.formats.lettering import Boxes
 from sunlit.formats.pdf import bulk
-
-Pixels = NDArray[np.uint8]
 
 _MOST_PIXELS = 40e6
 _MOST_AREAS, _MARGIN = 12, 0.004

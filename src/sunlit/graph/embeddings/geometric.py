@@ -10,9 +10,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numba import config
 
+from sunlit.arrays import Floats
 from sunlit.graph.embeddings import kernels
 from sunlit.graph.embeddings.answers import Answers, both_ways
-from sunlit.graph.embeddings.kernels import Floats, Gradient, Loss, Numbers
+from sunlit.graph.embeddings.kernels import Gradient, Int32s, Loss
 from sunlit.graph.triples import Edges
 
 _SHARD = 128
@@ -85,7 +86,7 @@ class Geometric(ABC):
                 trainer.epoch(*paces, pool.map if trainer.lanes > 1 else map)
                 progress(epoch + 1, epochs)
 
-    def scores(self, queries: Numbers) -> Floats:
+    def scores(self, queries: Int32s) -> Floats:
         asked = np.column_stack([self._rows[queries[:, 0]], queries[:, 1]]).astype(np.int32)
         entities, relations = self._entities.vectors, self._relations.vectors
         aims = np.empty((len(asked), *relations.shape[1:]), np.float32)
@@ -113,8 +114,8 @@ class TransE(Geometric):
     entity_rates = relation_rates = (2.0,)
 
     @property
-    def _geometry(self) -> kernels.TransE:
-        return kernels.TransE(np.float32(_SCALE / self.size))
+    def _geometry(self) -> kernels.TransEKernel:
+        return kernels.TransEKernel(np.float32(_SCALE / self.size))
 
     def _start(self, entities: int, relations: int) -> tuple[Floats, Floats]:
         return self._uniform(entities, 0.3), self._uniform(relations, 0.3)
@@ -127,8 +128,8 @@ class RotatE(Geometric):
     entity_rates, relation_rates = (2.0, 2.0), (3.0, 3.0)
 
     @property
-    def _geometry(self) -> kernels.RotatE:
-        return kernels.RotatE(np.float32(_SCALE / self.size))
+    def _geometry(self) -> kernels.RotatEKernel:
+        return kernels.RotatEKernel(np.float32(_SCALE / self.size))
 
     def _start(self, entities: int, relations: int) -> tuple[Floats, Floats]:
         return self._uniform(entities, 0.3, 0.3), _polar(self._uniform(relations, 0.5)[:, 0], 1)
@@ -145,9 +146,9 @@ class HAKE(Geometric):
     """Of the phases and of the moduli. The paper learns them."""
 
     @property
-    def _geometry(self) -> kernels.HAKE:
+    def _geometry(self) -> kernels.HAKEKernel:
         phase, modulus = self.weights[0] / self.size, self.weights[1] / sqrt(self.size)
-        return kernels.HAKE(np.float32(_SCALE * phase), np.float32(_SCALE * modulus))
+        return kernels.HAKEKernel(np.float32(_SCALE * phase), np.float32(_SCALE * modulus))
 
     def _start(self, entities: int, relations: int) -> tuple[Floats, Floats]:
         table = self._uniform(relations, 0.024, 0, 0)
@@ -216,7 +217,7 @@ class _Trainer:
             list(spread(partial(self._descend, pace), range(self.lanes)))
 
     def _differentiate(
-        self, examples: Numbers, blocks: list[int], offsets: Floats, lane: int
+        self, examples: Int32s, blocks: list[int], offsets: Floats, lane: int
     ) -> None:
         for shard in range(lane, len(examples), self.lanes):
             self._kernel(

@@ -21,8 +21,9 @@ from numba import njit, types
 from numba.extending import overload_method, register_jitable
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Numbers = NDArray[np.int32]
+from sunlit.arrays import Floats
+
+Int32s = NDArray[np.int32]
 
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy"}
 
@@ -33,7 +34,7 @@ _A, _B, _C = np.array([3.140634, -5.136811, 2.299245], np.float32)
 _B3, _C5 = 3 * _B, 5 * _C
 
 
-class TransE(NamedTuple):
+class TransEKernel(NamedTuple):
     """δ = scale × ‖h + r − t‖₁ (Bordes et al., 2013)."""
 
     scale: np.float32
@@ -69,7 +70,7 @@ class TransE(NamedTuple):
             d_anchor[0, j] = d_relation[0, j] = d_query[0, j]
 
 
-class RotatE(NamedTuple):
+class RotatEKernel(NamedTuple):
     """δ = scale × Σⱼ|hⱼ rⱼ/|rⱼ| − tⱼ|, with real and imaginary parts (Sun et al., 2019).
 
     A relation is kept as complex numbers rather than angles, which spares every sine and cosine.
@@ -120,7 +121,7 @@ class RotatE(NamedTuple):
             d_relation[0, j], d_relation[1, j] = -turn * sin, turn * cos
 
 
-class HAKE(NamedTuple):
+class HAKEKernel(NamedTuple):
     """δ = wₚ Σ|sin((θₕ + θᵣ − θₜ)/2)| + wₘ‖mₕ∘(mᵣ + b) − mₜ∘(1 − b)‖₂ (Zhang et al., 2020).
 
     An entity's parts are θ, in turns, and m. A relation's are θ, mᵣ + b and 1 − b, and the last
@@ -183,7 +184,7 @@ class HAKE(NamedTuple):
             d_relation[2, j] = d_query[2, j] * np.copysign(_ONE, relation[2, j])
 
 
-Geometry = TransE | RotatE | HAKE
+Geometry = TransEKernel | RotatEKernel | HAKEKernel
 
 
 @register_jitable(**_OPTIONS)
@@ -200,7 +201,7 @@ def _compile_method(name: str) -> None:
     """Let compiled code call a geometry's method. Only the geometry in use is compiled."""
 
     @overload_method(types.BaseNamedTuple, name, jit_options=_OPTIONS | {"forceinline": True})
-    @wraps(getattr(TransE, name))
+    @wraps(getattr(TransEKernel, name))
     def _(geometry: Any, *arguments: Any) -> Any:
         return getattr(geometry.instance_class, name, None)
 
@@ -214,7 +215,7 @@ def distances(
     geometry: Geometry,
     entities: Floats,
     relations: Floats,
-    asked: Numbers,
+    asked: Int32s,
     queries: Floats,
     found: Floats,
 ) -> None:
@@ -243,7 +244,7 @@ class Loss(NamedTuple):
 class Gradient(NamedTuple):
     """Slopes for some rows of a table. A slot whose row is −1 is unused."""
 
-    rows: Numbers
+    rows: Int32s
     slopes: Floats
 
 
@@ -253,8 +254,8 @@ def differentiate(
     loss: Loss,
     entities: Floats,
     relations: Floats,
-    examples: Numbers,
-    answers: Numbers,
+    examples: Int32s,
+    answers: Int32s,
     first: int,
     last: int,
     offsets: Floats,
@@ -330,7 +331,7 @@ def descend(
 
 
 @register_jitable(**_OPTIONS)
-def _excuse(distances: Floats, known: Numbers, first: int) -> None:
+def _excuse(distances: Floats, known: Int32s, first: int) -> None:
     """A true answer is no rival. `distances` are those of the entities from `first` on."""
     low, high = 0, len(known)
     while low < high:

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from sunlit.arrays import Mask
 from sunlit.graph.triples import Edges
 
-Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
+from sunlit.arrays import Mask
+from sunlit.graph.predictors.adjacency import Graph, Numbers
 from sunlit.graph.predictors.neural import WIDTH, Neural, settled, tensor
 from sunlit.graph.predictors.protocol import (
     HOPS,

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from sunlit.graph.predictors.adjacency import Exits, Graph, Mask, Numbers
+from sunlit.arrays import Mask
+from sunlit.graph.predictors.adjacency import Exits, Graph, Numbers
 
 _BATCH = 1 << 17
 _SAMPLED_PAIRS = 1000

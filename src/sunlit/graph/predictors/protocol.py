@@ -7,7 +7,8 @@ from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
+from sunlit.arrays import Mask
+from sunlit.graph.predictors.adjacency import Graph, Numbers
 from sunlit.progress import Progress, quietly
 from sunlit.weights import Arrays
 

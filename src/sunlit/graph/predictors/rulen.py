@@ -5,7 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
+from sunlit.arrays import Mask
+from sunlit.graph.predictors.adjacency import Graph, Numbers
 from sunlit.graph.predictors.paths import body_of, guide_to, labels_of, paths, sample_pairs
 from sunlit.graph.predictors.protocol import (
     HOPS,

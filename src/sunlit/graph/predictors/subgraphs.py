@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from sunlit.graph.predictors.adjacency import Exits, Graph, Mask, Numbers
+from sunlit.arrays import Mask
+from sunlit.graph.predictors.adjacency import Exits, Graph, Numbers
 from sunlit.graph.predictors.protocol import HOPS
 
 # Between hubs, only the entities nearest to both ends are kept.

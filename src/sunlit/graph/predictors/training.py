@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sunlit.graph.predictors.adjacency import Graph
     from sunlit.graph.predictors.protocol import Predictor, Training
 
-Learner = Callable[[str, "Graph", "Training"], "Predictor"]
+PredictorTrainer = Callable[[str, "Graph", "Training"], "Predictor"]
 """Gives the named predictor, trained on a graph."""
 
 

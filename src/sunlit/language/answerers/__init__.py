@@ -11,14 +11,14 @@ from sunlit.weights import hub
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class AnswererOptions:
     model: str = ""
     """What follows the colon in `llm-1p:MODEL`."""
     endpoint: str | None = None
     allow_remote: bool = False
 
 
-def _lexical(options: Options) -> Answerer:
+def _lexical(options: AnswererOptions) -> Answerer:
     from sunlit.language.answerers.lexical import Lexical
 
     if options.model:
@@ -26,7 +26,7 @@ def _lexical(options: Options) -> Answerer:
     return Lexical()
 
 
-def _beam(options: Options) -> Answerer:
+def _beam(options: AnswererOptions) -> Answerer:
     """`beam:A+B` names a cross-encoder, a reader or both. Each is known by its architecture."""
     named = [hub.locate(name) for name in options.model.split("+") if name]
     require_extra("neural", "transformers", "The beam answerer")
@@ -39,7 +39,7 @@ def _beam(options: Options) -> Answerer:
     return Beam(CrossEncoder(scorer), Writer(reader, LONGEST_ANSWER))
 
 
-def _rnn(options: Options) -> Answerer:
+def _rnn(options: AnswererOptions) -> Answerer:
     if not options.model:
         raise BadInput("rnn needs weights. Make them with `sunlit train rnn`, and give rnn:FILE.")
     require_extra("neural", "torch", "The rnn answerer")
@@ -48,7 +48,7 @@ def _rnn(options: Options) -> Answerer:
     return Rnn.load(Path(options.model).expanduser())
 
 
-def _llm(sentences: int, labelled: bool, options: Options) -> Answerer:
+def _llm(sentences: int, labelled: bool, options: AnswererOptions) -> Answerer:
     from sunlit.language.answerers.endpoint import Endpoint
     from sunlit.language.answerers.llm import LONGEST_REPLY, LanguageModel
 
@@ -63,7 +63,7 @@ def _llm(sentences: int, labelled: bool, options: Options) -> Answerer:
     return LanguageModel(Writer(folder, LONGEST_REPLY).complete, sentences, labelled)
 
 
-ANSWERERS: dict[str, Callable[[Options], Answerer]] = {
+ANSWERERS: dict[str, Callable[[AnswererOptions], Answerer]] = {
     "lexical": _lexical,
     "beam": _beam,
     "rnn": _rnn,
@@ -76,7 +76,9 @@ ANSWERERS: dict[str, Callable[[Options], Answerer]] = {
 def answerer(name: str, *, endpoint: str | None = None, allow_remote: bool = False) -> Answerer:
     """The answerer called `NAME` or `NAME:MODEL`."""
     kind, _, model = name.partition(":")
-    return choose(ANSWERERS, kind, "answerer")(Options(model.strip(), endpoint, allow_remote))
+    return choose(ANSWERERS, kind, "answerer")(
+        AnswererOptions(model.strip(), endpoint, allow_remote)
+    )
 
 
 def family(name: str) -> str:

@@ -18,9 +18,9 @@ from sunlit.language.answerers.protocol import Enquiry, Reply
 from sunlit.language.answerers.retrieval import Excerpt, excerpts, lines_read
 from sunlit.language.answerers.terms import Terms, telling, terms
 
-Scorer = Callable[[list[tuple[str, str]]], list[float]]
+ChainScorer = Callable[[list[tuple[str, str]]], list[float]]
 Reader = Callable[[list[str]], list[str]]
-Chain = tuple[int, ...]
+_Hops = tuple[int, ...]
 
 LONGEST_ANSWER = 24
 
@@ -30,7 +30,7 @@ _SUPPORT_FROM = -2.2
 
 
 class Beam:
-    def __init__(self, scorer: Scorer, reader: Reader) -> None:
+    def __init__(self, scorer: ChainScorer, reader: Reader) -> None:
         self.scorer, self.reader = Memo(scorer), Memo(reader)
 
     def answer(self, enquiries: Sequence[Enquiry]) -> list[Reply]:
@@ -50,7 +50,7 @@ class Beam:
 class Context:
     """One question's paragraphs. The weights were fitted to HotpotQA's training questions."""
 
-    def __init__(self, question: str, read: list[Excerpt], scorer: Scorer) -> None:
+    def __init__(self, question: str, read: list[Excerpt], scorer: ChainScorer) -> None:
         self.question, self.excerpts, self._scorer = question, read, scorer
         self.alone = scorer([(question, each.text) for each in read])
         self._asked = telling(terms(question))
@@ -70,9 +70,9 @@ class Context:
         holders = Counter(key for keys in names for key in keys)
         self._rare = [{key for key in keys if holders[key] == 2} for keys in names]
 
-    def best(self, hops: int) -> Chain:
+    def best(self, hops: int) -> _Hops:
         """The best chain of `hops` paragraphs, or of as many as there are."""
-        beam: list[Chain] = [(number,) for number in range(len(self.excerpts))]
+        beam: list[_Hops] = [(number,) for number in range(len(self.excerpts))]
         for _ in range(1, min(hops, len(self.excerpts))):
             beam = self.candidates(beam, _WIDTH)
             together = self._scorer([(self.question, self.digest(chain)) for chain in beam])
@@ -80,7 +80,7 @@ class Context:
             beam.sort(key=scores.__getitem__, reverse=True)
         return beam[0] if beam else ()
 
-    def candidates(self, beam: list[Chain], most: int) -> list[Chain]:
+    def candidates(self, beam: list[_Hops], most: int) -> list[_Hops]:
         """The most promising ways to add a paragraph, each with its best paragraph first."""
         longer = dict.fromkeys(
             tuple(sorted({*chain, number}, key=lambda n: (-self.alone[n], n)))
@@ -90,7 +90,7 @@ class Context:
         )
         return nlargest(most, longer, key=self.promise)
 
-    def promise(self, chain: Chain) -> float:
+    def promise(self, chain: _Hops) -> float:
         """What a chain has going for it, short of reading it as a whole."""
         held = {term for number in chain for term in self._terms[number]}
         covered = sum(weight for term, weight in self._weights.items() if term in held)
@@ -103,7 +103,7 @@ class Context:
             + 8.0 * covered / (sum(self._weights.values()) or 1)
         )
 
-    def support(self, chain: Chain) -> tuple[Spot, ...]:
+    def support(self, chain: _Hops) -> tuple[Spot, ...]:
         """The chain's supporting sentences, the surest first."""
         odds = {
             self.excerpts[number].spots[line]: each
@@ -112,7 +112,7 @@ class Context:
         }
         return tuple(sorted(odds, key=odds.__getitem__, reverse=True))
 
-    def digest(self, chain: Chain) -> str:
+    def digest(self, chain: _Hops) -> str:
         # Ablation must not reorder the paragraphs, or the reader would have to read them again.
         order = sorted(chain, key=lambda number: (not self._is_asked_about(number), number))
         return "\n".join(
@@ -120,10 +120,10 @@ class Context:
             for number in order
         )
 
-    def prompt(self, chain: Chain) -> str:
+    def prompt(self, chain: _Hops) -> str:
         return f"{self.digest(chain)}\n\nAnswer this from the text above: {self.question}"
 
-    def _supporting(self, number: int, chain: Chain) -> dict[int, float]:
+    def _supporting(self, number: int, chain: _Hops) -> dict[int, float]:
         """The log odds of each sentence that is likely to bear on the question; at least one."""
         excerpt, lines = self.excerpts[number], self._lines[number]
         left = [n for n, text in enumerate(excerpt.lines) if n and text != REDACTED]

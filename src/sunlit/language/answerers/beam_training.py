@@ -15,7 +15,7 @@ from transformers import get_linear_schedule_with_warmup
 
 from sunlit.errors import BadInput
 from sunlit.language.answerers.beam import Context
-from sunlit.language.answerers.examples import Example
+from sunlit.language.answerers.examples import LabelledQuestion
 from sunlit.language.answerers.memo import Memo
 from sunlit.language.answerers.pretrained import CrossEncoder
 from sunlit.language.answerers.retrieval import excerpts
@@ -30,7 +30,7 @@ Choice = list[tuple[str, str]]
 
 
 def train_scorer(
-    examples: Sequence[Example],
+    examples: Sequence[LabelledQuestion],
     out: Path,
     *,
     start: str | None = None,
@@ -74,7 +74,7 @@ def train_scorer(
     return means
 
 
-def _choices(example: Example, scorer: CrossEncoder) -> list[Choice]:
+def _choices(example: LabelledQuestion, scorer: CrossEncoder) -> list[Choice]:
     """Each hop's choice, as the search would meet it with the scorer that training starts from."""
     context = Context(example.question, excerpts(example.enquiry()), Memo(scorer))
     read, alone = context.excerpts, context.alone

@@ -17,10 +17,18 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
-from sunlit.language.answerers.corpus import TITLE, Corpus, Numbers, Spot
+from sunlit.language.answerers.corpus import TITLE, Corpus, Postings, Spot
 from sunlit.language.answerers.lines import Line, Lines, name_keys
 from sunlit.language.answerers.protocol import Enquiry
-from sunlit.language.answerers.terms import Sought, Terms, names, oddness, stem, telling, terms
+from sunlit.language.answerers.terms import (
+    SoughtAnswer,
+    Terms,
+    names,
+    oddness,
+    stem,
+    telling,
+    terms,
+)
 from sunlit.language.folding import words
 
 FLOOR = 0.4
@@ -41,7 +49,7 @@ _STRONGEST, _ASKED = 0.95, 0.75
 
 
 @dataclass(frozen=True, slots=True)
-class Chain:
+class SentenceChain:
     spots: tuple[Spot, ...]
     """From the answer outwards."""
     covered: int
@@ -58,11 +66,11 @@ class _Clue:
     weight: float
 
 
-class Trail:
+class QuestionMemo:
     """All that is learnt about one question in one corpus, whatever is then cut from it."""
 
     def __init__(self, corpus: Corpus, question: str, answer: str) -> None:
-        self.corpus, self.sought = corpus, Sought(answer)
+        self.corpus, self.sought = corpus, SoughtAnswer(answer)
         asked = terms(question)
         self.asked = frozenset(asked)
         compares = self.sought.closed or ("or" in asked and self.sought.within(asked))
@@ -89,7 +97,7 @@ class Trail:
         self.states, self.link = cache(self._states), cache(self._link)
         self.holding = cache(corpus.holding)
 
-    def gains(self, paragraphs: Numbers, covered: int = 0) -> NDArray[np.float64]:
+    def gains(self, paragraphs: Postings, covered: int = 0) -> NDArray[np.float64]:
         """The most that each of these paragraphs could add to a chain's coverage."""
         return np.asarray(self._held[paragraphs] @ (self._weights * ~self._unpacked(covered)))
 
@@ -101,7 +109,7 @@ class Trail:
         """Whether every name in the question is covered, whatever else it says."""
         return bool(self._about) and all(covered & name == name for name in self._about)
 
-    def with_answer(self) -> Numbers:
+    def with_answer(self) -> Postings:
         """The paragraphs that may state the answer."""
         sought, held = self.sought, np.zeros(len(self.corpus), int)
         for term in sought.terms:
@@ -135,7 +143,7 @@ class Trail:
         return float(strength * _ASKED if self.asked.issuperset(key) else strength)
 
 
-trail = lru_cache(maxsize=1)(Trail)
+trail = lru_cache(maxsize=1)(QuestionMemo)
 
 
 def _names(question: str) -> list[Terms]:
@@ -163,7 +171,7 @@ class Search:
         self._enquiry, self._public = enquiry, enquiry.corpus.public
         self.trail = trail(enquiry.corpus, enquiry.question, enquiry.answer)
 
-    def chains(self, floor: float = FLOOR) -> list[Chain]:
+    def chains(self, floor: float = FLOOR) -> list[SentenceChain]:
         """The chains that were tried, best first. Among equals, short and public ones lead."""
         found = beam = self._best(self._starts(), _STARTS)
         for _ in range(_LONGEST - 1):
@@ -180,26 +188,26 @@ class Search:
         best = None if self.trail.sought.closed else max(starts, key=self._merit, default=None)
         return best.spots[0] if best else None
 
-    def ranked(self, paragraphs: Numbers, covered: int = 0) -> Iterator[tuple[int, float]]:
+    def ranked(self, paragraphs: Postings, covered: int = 0) -> Iterator[tuple[int, float]]:
         """Those that the reader has, with what each could add, the most promising first."""
         if self._enquiry.public_only:
             paragraphs = paragraphs[self._public[paragraphs]]
         gains = self.trail.gains(paragraphs, covered)
         return ((int(paragraphs[n]), float(gains[n])) for n in np.argsort(-gains, kind="stable"))
 
-    def _merit(self, chain: Chain) -> tuple[float, int, int]:
+    def _merit(self, chain: SentenceChain) -> tuple[float, int, int]:
         proposed = sum(not self._public[spot.paragraph] for spot in chain.spots)
         return chain.score, -proposed, -len(chain.spots)
 
-    def _best(self, chains: Iterator[Chain], most: int) -> list[Chain]:
+    def _best(self, chains: Iterator[SentenceChain], most: int) -> list[SentenceChain]:
         """A sentence that is quoted in many replies takes one place in the beam."""
-        distinct: dict[tuple[int, frozenset[Terms]], Chain] = {}
+        distinct: dict[tuple[int, frozenset[Terms]], SentenceChain] = {}
         for chain in chains:
             key = chain.covered, frozenset(self._line(spot).terms for spot in chain.spots)
             distinct[key] = max(distinct.get(key, chain), chain, key=self._merit)
         return nlargest(most, distinct.values(), key=self._merit)
 
-    def _starts(self) -> Iterator[Chain]:
+    def _starts(self) -> Iterator[SentenceChain]:
         """Reads on for as long as a record could beat the best line, so none is ever missed."""
         best, fruitful = 0.0, 0
         for number, most in self.ranked(self.trail.with_answer()):
@@ -220,7 +228,7 @@ class Search:
             fruitful += bool(starts)
             yield from starts
 
-    def _pointing_to_answer(self, number: int) -> Iterator[Chain]:
+    def _pointing_to_answer(self, number: int) -> Iterator[SentenceChain]:
         lines = self.trail.lines(number)
         named = {s.line: s for s, x in self._uncut(number) if x.header and self.trail.states(x)}
         for spot, _ in self._uncut(number) if named else ():
@@ -228,7 +236,7 @@ class Search:
                 start = self._grown(None, named[header], self.trail.states(lines.lines[header]))
                 yield self._grown(start, spot, _NEXT)
 
-    def _extensions(self, chain: Chain, bar: float) -> Iterator[Chain]:
+    def _extensions(self, chain: SentenceChain, bar: float) -> Iterator[SentenceChain]:
         links: dict[Spot, float] = {}
         weakest = bar / chain.strength
         for spot, strength in [*self._nearby(chain), *self._linked(chain, weakest)]:
@@ -236,7 +244,7 @@ class Search:
                 links[spot] = strength
         return (self._grown(chain, spot, strength) for spot, strength in links.items())
 
-    def _nearby(self, chain: Chain) -> Iterator[tuple[Spot, float]]:
+    def _nearby(self, chain: SentenceChain) -> Iterator[tuple[Spot, float]]:
         for number, at in chain.spots:
             lines = self.trail.lines(number)
             near = {lines.opening, *range(max(at - _REACH, 1), at + _REACH + 1)}
@@ -249,7 +257,7 @@ class Search:
                 if (spot := Spot(number, line)) not in self._enquiry.cut:
                     yield spot, strength
 
-    def _linked(self, chain: Chain, weakest: float) -> Iterator[tuple[Spot, float]]:
+    def _linked(self, chain: SentenceChain, weakest: float) -> Iterator[tuple[Spot, float]]:
         keys = dict.fromkeys(self.trail.compared, 1.0)
         for spot in chain.spots:
             keys |= {k: s for k, s in self._keys(spot).items() if s > keys.get(k, 0)}
@@ -286,8 +294,8 @@ class Search:
         own = lines.lines[spot.line].keys
         return own | lines.subject_keys if self._inherits(spot) else own
 
-    def _grown(self, chain: Chain | None, spot: Spot, link: float) -> Chain:
-        chain = chain or Chain((), 0, 1.0, 0.0)
+    def _grown(self, chain: SentenceChain | None, spot: Spot, link: float) -> SentenceChain:
+        chain = chain or SentenceChain((), 0, 1.0, 0.0)
         covered = chain.covered | self.trail.covers(self._line(spot))
         if self._inherits(spot):
             covered |= self.trail.covers(self.trail.lines(spot.paragraph).subject)
@@ -297,7 +305,7 @@ class Search:
         # however differently the two are worded.
         if not chain.spots and self.trail.is_about(covered):
             score = max(score, FLOOR)
-        return Chain((*chain.spots, spot), covered, strength, score)
+        return SentenceChain((*chain.spots, spot), covered, strength, score)
 
     def _inherits(self, spot: Spot) -> bool:
         """A title holds for the whole record; the name that opens an untitled one soon fades."""

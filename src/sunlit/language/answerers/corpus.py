@@ -21,7 +21,7 @@ REDACTED = "[REDACTED]"
 TITLE = 0
 """The line of a paragraph that is its title. Its sentences follow."""
 
-Numbers = NDArray[np.int32]
+Postings = NDArray[np.int32]
 
 _AKIN = 0.45
 _THESAURUS = 30_000
@@ -73,7 +73,7 @@ class Corpus:
         self._forms: defaultdict[str, list[int]] = defaultdict(list)
         for word, number in numbers.items():
             self._forms[stem(word)].append(number)
-        self._postings: dict[str, Numbers] = {}
+        self._postings: dict[str, Postings] = {}
 
     @classmethod
     def of(cls, paragraphs: Sequence[Paragraph], public: Sequence[bool]) -> Self:
@@ -86,7 +86,7 @@ class Corpus:
         paragraph = self.paragraph(spot.paragraph)
         return paragraph.sentences[spot.line - 1] if spot.line else paragraph.title
 
-    def holding(self, *wanted: str) -> Numbers:
+    def holding(self, *wanted: str) -> Postings:
         """The paragraphs that may hold all of these terms, in order."""
         found = self._texts(wanted)
         return found[: np.searchsorted(found, len(self))]
@@ -120,14 +120,14 @@ class Corpus:
             if terms(text) == wording
         }
 
-    def _texts(self, wanted: Sequence[str]) -> Numbers:
+    def _texts(self, wanted: Sequence[str]) -> Postings:
         postings = sorted(map(self._posting, wanted), key=len)
         found, *others = postings
         for other in others if len(found) else ():
             found = found[other.take(other.searchsorted(found), mode="clip") == found]
         return found
 
-    def _posting(self, term: str) -> Numbers:
+    def _posting(self, term: str) -> Postings:
         if term not in self._postings:
             starts, rows = self._index.indptr, self._index.indices
             found = (rows[starts[form] : starts[form + 1]] for form in self._forms.get(term, ()))

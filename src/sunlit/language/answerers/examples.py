@@ -12,7 +12,7 @@ _ARTICLE = re.compile(r"\b(?:a|an|the)\b")
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class LabelledQuestion:
     question: str
     answer: str
     paragraphs: tuple[Paragraph, ...]

@@ -12,8 +12,8 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers.modeling_outputs import BaseModelOutput
 
 from sunlit.errors import BadInput
-from sunlit.language.answerers.integers import quantise
 from sunlit.language.answerers.protocol import TooLong
+from sunlit.language.answerers.quantisation import quantise
 from sunlit.weights.tensors import device
 
 T = TypeVar("T")

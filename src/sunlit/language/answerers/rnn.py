@@ -35,7 +35,7 @@ _HIDDEN = 80
 _SUPPORT_FROM = 0.3
 _NEVER = -1e30
 
-Asked = tuple[str, tuple[Excerpt, ...]]
+_Asked = tuple[str, tuple[Excerpt, ...]]
 
 
 def tokens(text: str) -> list[str]:
@@ -43,7 +43,7 @@ def tokens(text: str) -> list[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class TokenisedContext:
     """A question and its context, in tokens."""
 
     question: list[str]
@@ -116,7 +116,7 @@ class _Attention(nn.Module):
         return torch.relu(self.out(joined))
 
 
-class Network(nn.Module):
+class RnnNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.letters = nn.Embedding(_ALPHABET, 8, padding_idx=0)
@@ -128,7 +128,7 @@ class Network(nn.Module):
         self.support, self.start, self.end = (nn.Linear(2 * _HIDDEN, 1) for _ in range(3))
         self.kind = nn.Linear(2 * _HIDDEN, len(ANSWER_KINDS))
 
-    def forward(self, passages: Sequence[Passage]) -> list[Logits]:
+    def forward(self, passages: Sequence[TokenisedContext]) -> list[Logits]:
         question, asked = self._encoded([passage.question for passage in passages])
         context, mask = self._encoded([passage.words for passage in passages])
         base = self.to_question(context, mask, question, asked)
@@ -143,7 +143,7 @@ class Network(nn.Module):
         ]
 
     def _logits(
-        self, passage: Passage, support: Tensor, start: Tensor, end: Tensor, kind: Tensor
+        self, passage: TokenisedContext, support: Tensor, start: Tensor, end: Tensor, kind: Tensor
     ) -> Logits:
         # A sentence is the forward state at its end with the backward state at its start.
         firsts, lasts = ([ends[side] for ends in passage.sentences.values()] for side in (0, 1))
@@ -170,12 +170,12 @@ class Network(nn.Module):
 
 
 class Rnn:
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: RnnNetwork) -> None:
         self._network, self._replies = network, Memo(self._reply_to_all)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        tensors.restore(network := Network(), weights.load(path, KIND)[1])
+        tensors.restore(network := RnnNetwork(), weights.load(path, KIND)[1])
         return cls(network.to(tensors.device()))
 
     def answer(self, enquiries: Sequence[Enquiry]) -> list[Reply]:
@@ -184,8 +184,8 @@ class Rnn:
         return [next(replies) if read else Reply("") for _, read in asked]
 
     @torch.inference_mode()
-    def _reply_to_all(self, asked: list[Asked]) -> list[Reply]:
-        passages = [Passage.of(*each) for each in asked]
+    def _reply_to_all(self, asked: list[_Asked]) -> list[Reply]:
+        passages = [TokenisedContext.of(*each) for each in asked]
         outputs = (each for batch in batched(passages, 8) for each in self._network(batch))
         return [
             _reply(passage, logits, lines_read(read))
@@ -193,7 +193,7 @@ class Rnn:
         ]
 
 
-def _reply(passage: Passage, logits: Logits, read: tuple[Spot, ...]) -> Reply:
+def _reply(passage: TokenisedContext, logits: Logits, read: tuple[Spot, ...]) -> Reply:
     chances = dict(zip(passage.sentences, logits.support.sigmoid().tolist(), strict=True))
     likely = (spot for spot in read if chances.get(spot, 0) > _SUPPORT_FROM)
     support = tuple(sorted(likely, key=chances.__getitem__, reverse=True))

@@ -10,9 +10,16 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from sunlit import weights
 from sunlit.errors import BadInput
-from sunlit.language.answerers.examples import Example
+from sunlit.language.answerers.examples import LabelledQuestion
 from sunlit.language.answerers.retrieval import excerpts
-from sunlit.language.answerers.rnn import ANSWER_KINDS, KIND, Logits, Network, Passage, tokens
+from sunlit.language.answerers.rnn import (
+    ANSWER_KINDS,
+    KIND,
+    Logits,
+    RnnNetwork,
+    TokenisedContext,
+    tokens,
+)
 from sunlit.progress import Progress, quietly
 from sunlit.weights import tensors
 from sunlit.workers import batched
@@ -23,7 +30,7 @@ _HELD_OUT = 10
 
 @dataclass(frozen=True, slots=True)
 class _Lesson:
-    passage: Passage
+    passage: TokenisedContext
     kind: int
     span: tuple[int, int] | None
     support: list[float] | None
@@ -40,7 +47,7 @@ class _Lesson:
 
 
 def train_rnn(
-    examples: Sequence[Example],
+    examples: Sequence[LabelledQuestion],
     out: Path,
     *,
     epochs: int = 8,
@@ -62,7 +69,7 @@ def train_rnn(
     shuffler.shuffle(lessons)
     kept = len(lessons) // _HELD_OUT
     batches, held_out = _batches(lessons[kept:]), _batches(lessons[:kept] or lessons)
-    network = Network().to(tensors.device())
+    network = RnnNetwork().to(tensors.device())
     optimiser = torch.optim.Adam(network.parameters(), _RATE)
     schedule = torch.optim.lr_scheduler.ReduceLROnPlateau(optimiser, factor=0.5, patience=0)
     losses: list[float] = []
@@ -86,14 +93,14 @@ def _batches(lessons: list[_Lesson]) -> list[list[_Lesson]]:
     return list(batched(sorted(lessons, key=lambda each: len(each.passage.found)), _BATCH))
 
 
-def _losses(network: Network, batch: list[_Lesson]) -> torch.Tensor:
+def _losses(network: RnnNetwork, batch: list[_Lesson]) -> torch.Tensor:
     outputs = network([lesson.passage for lesson in batch])
     return torch.stack([each.loss(logits) for each, logits in zip(batch, outputs, strict=True)])
 
 
-def _lesson(example: Example) -> _Lesson | None:
+def _lesson(example: LabelledQuestion) -> _Lesson | None:
     """The answer is marked where a supporting sentence has it, or failing that a gold paragraph."""
-    passage = Passage.of(example.question, excerpts(example.enquiry()))
+    passage = TokenisedContext.of(example.question, excerpts(example.enquiry()))
     support = [float(s in example.support) for s in passage.sentences] if example.support else None
     wanted, said = tokens(example.answer.lower()), [word.lower() for word in passage.words]
     if said and example.answer.lower() in ANSWER_KINDS[1:]:

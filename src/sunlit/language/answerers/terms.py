@@ -75,7 +75,7 @@ def opening_name(text: str) -> str:
     return match[0] if match else ""
 
 
-class Sought:
+class SoughtAnswer:
     """An answer, to be recognised however it is written: `Roe, Jane`, `jane.roe@…`, `Ms Roe`."""
 
     # Room for a middle name or an "of".

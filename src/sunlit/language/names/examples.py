@@ -14,7 +14,7 @@ UNKNOWN = -1
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class LabelledText:
     text: str
     mentions: Sequence[Mention]
     """One whose type is not among `TYPES` teaches nothing about types."""
@@ -24,14 +24,14 @@ class Example:
     """False when other names than those in `mentions` may stand in the text."""
 
 
-class Labelled(NamedTuple):
+class LabelledToken(NamedTuple):
     word: str
     type: int = OUTSIDE
     opens: int = UNKNOWN
     identifying: int = UNKNOWN
 
 
-def labelled(example: Example) -> list[Labelled]:
+def labelled(example: LabelledText) -> list[LabelledToken]:
     tokens = tokenize(example.text)
     words = [tokens[position] for position in range(len(tokens))]
     types = [OUTSIDE if example.complete or _surely_outside(w) else UNKNOWN for w in words]
@@ -45,7 +45,7 @@ def labelled(example: Example) -> list[Labelled]:
     for span in example.identifying or ():
         for position in range(len(words))[tokens.within(*span)]:
             identifying[position] = 1
-    return list(map(Labelled, words, types, opens, identifying))
+    return list(map(LabelledToken, words, types, opens, identifying))
 
 
 def _surely_outside(word: str) -> bool:

@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sunlit import weights
+from sunlit.arrays import Floats, Mask
 from sunlit.language.names import TYPES
 from sunlit.language.names.spelling import COMMON_START, NAME_REST, NAME_START, TRAIT, spellings
-from sunlit.language.tokens import Marks, Tokens, means
+from sunlit.language.tokens import Tokens, means
 from sunlit.language.vectors import directions
 
 KIND = "names 1"
@@ -23,22 +23,20 @@ STRETCH = 160
 """The tokens of a stretch share one summary, which tells a life story from a court's ruling."""
 PIECE_COLUMNS = (NAME_START, NAME_REST, COMMON_START)
 
-Floats = NDArray[np.float32]
 
-
-class Reading(NamedTuple):
+class TokenScores(NamedTuple):
     """What the network makes of each token."""
 
     states: Floats
     classes: Floats
     """The probability of each of `TYPES`, and then of `OUTSIDE`."""
-    opens: Marks
+    opens: Mask
     """Whether it would be the first of its mention."""
     identifying: Floats
     """The probability that it helps to identify the person whom the text is about."""
 
 
-class Network:
+class TaggerNetwork:
     """Residual dilated convolutions, x ← x + relu(W[x₋d, x, x₊d] + b), over summed embeddings.
 
     After Strubell et al., "Fast and Accurate Entity Recognition with Iterated Dilated
@@ -62,10 +60,10 @@ class Network:
         ]
 
     @classmethod
-    def load(cls, path: Path) -> "Network":
+    def load(cls, path: Path) -> "TaggerNetwork":
         return cls(weights.load(path, KIND)[1])
 
-    def read(self, tokens: Tokens, chosen: Marks) -> Reading:
+    def read(self, tokens: Tokens, chosen: Mask) -> TokenScores:
         """Of the `chosen` tokens, read as if the others were not there."""
         rows = spellings(tokens.vocabulary) + self._offsets
         states = self._table.take(rows.T, axis=0).sum(axis=0).take(tokens.words[chosen], axis=0)
@@ -79,7 +77,7 @@ class Network:
         scores = self._linear("tags", states).T.copy()
         classes = np.exp(scores[:-1] - scores[:-1].max(axis=0))
         classes /= classes.sum(axis=0)
-        return Reading(states, classes.T, scores[-1] > 0, self._identifying(states))
+        return TokenScores(states, classes.T, scores[-1] > 0, self._identifying(states))
 
     def _identifying(self, states: Floats) -> Floats:
         hidden = self._linear("own", states)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from sunlit.errors import choose
 
 if TYPE_CHECKING:
-    from sunlit.language.names.network import Network
+    from sunlit.language.names.network import TaggerNetwork
     from sunlit.language.names.tagging import Tagged
     from sunlit.weights import Arrays
 
@@ -46,11 +46,11 @@ def save(path: Path, arrays: "Arrays") -> None:
     weights.save(path, KIND, {}, arrays)
 
 
-def load(path: Path) -> "Network":
+def load(path: Path) -> "TaggerNetwork":
     """The network in a file that `train names` wrote."""
-    from sunlit.language.names.network import Network
+    from sunlit.language.names.network import TaggerNetwork
 
-    return Network.load(path)
+    return TaggerNetwork.load(path)
 
 
 _network = lru_cache(maxsize=2)(load)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sunlit.arrays import Floats, Mask
 from sunlit.language.names import PERSON, TYPES, Mention
-from sunlit.language.names.network import OUTSIDE, WIDTH, Floats, Network
+from sunlit.language.names.network import OUTSIDE, WIDTH, TaggerNetwork
 from sunlit.language.names.routing import routing
-from sunlit.language.tokens import BREAK, Indices, Marks, Tokens, means, runs, tokenize
+from sunlit.language.tokens import BREAK, Indices, Tokens, means, runs, tokenize
 
 _BREAKS = frozenset([BREAK])
 _OUTER_MARKS = frozenset("()[]<>,;:\"'-/@")
@@ -22,7 +23,7 @@ class Tagged:
     """A text, read once for both its relations and its suggestions."""
 
     tokens: Tokens
-    written: Marks
+    written: Mask
     """False for the tokens that a mail system wrote, which the network never sees."""
     states: Floats
     """A vector for each token in its context."""
@@ -43,7 +44,7 @@ class Tagged:
         return list(map(Mention, starts.tolist(), ends.tolist(), types))
 
 
-def tag_with(network: Network, text: str) -> Tagged:
+def tag_with(network: TaggerNetwork, text: str) -> Tagged:
     """The mentions that a network finds in a text, made consistent within it."""
     tokens = tokenize(text)
     machinery, owners = routing(text)
@@ -86,7 +87,7 @@ def _agreed(tokens: Tokens, firsts: Indices, stops: Indices, chances: Floats) ->
 
 
 def _doubt_odd_people(
-    tokens: Tokens, written: Marks, firsts: Indices, stops: Indices, chances: Floats
+    tokens: Tokens, written: Mask, firsts: Indices, stops: Indices, chances: Floats
 ) -> None:
     """A lone word that is not written as a name must be very likely to be taken for one."""
     lone = (stops - firsts == 1) & (chances.argmax(1) == PERSON)

@@ -11,8 +11,8 @@ from torch.nn import functional
 
 from sunlit.errors import BadInput
 from sunlit.language import vectors
-from sunlit.language.names.disguises import Disguises
-from sunlit.language.names.examples import UNKNOWN, Example, Labelled, labelled
+from sunlit.language.names.augmentation import Disguises
+from sunlit.language.names.examples import UNKNOWN, LabelledText, LabelledToken, labelled
 from sunlit.language.names.network import DILATIONS, OUTSIDE, PIECE_COLUMNS, STRETCH, WIDTH
 from sunlit.language.names.spelling import TRAIT, TRAITS, spellings
 from sunlit.language.tokens import BREAK
@@ -69,7 +69,7 @@ class TrainableNetwork(nn.Module):
 
 
 def train(
-    examples: Sequence[Example], epochs: int, seed: int, progress: Callable[[int], None]
+    examples: Sequence[LabelledText], epochs: int, seed: int, progress: Callable[[int], None]
 ) -> Arrays:
     """The weights of a tagger. `progress` is told how many epochs are done."""
     texts = [labelled(example) for example in examples]
@@ -92,14 +92,14 @@ def train(
 
 
 def _stretches(
-    texts: Sequence[list[Labelled]], disguised: Disguises, random: Random
-) -> list[list[Labelled]]:
+    texts: Sequence[list[LabelledToken]], disguised: Disguises, random: Random
+) -> list[list[LabelledToken]]:
     """Texts run together and cut to one length. Those that say what identifies stay together."""
     order = random.sample(texts, len(texts))
     order.sort(
         key=lambda text: (bool(text) and text[0].identifying != UNKNOWN, len(text) > 2 * STRETCH)
     )
-    gap = Labelled(BREAK)
+    gap = LabelledToken(BREAK)
     parts = (disguised(part) for text in order for part in batched([*text, gap], STRETCH))
     stretches = list(batched(chain.from_iterable(parts), STRETCH))
     stretches[-1] += [gap] * (STRETCH - len(stretches[-1]))
@@ -107,7 +107,7 @@ def _stretches(
     return stretches
 
 
-def _loss(model: TrainableNetwork, batch: list[list[Labelled]]) -> Tensor:
+def _loss(model: TrainableNetwork, batch: list[list[LabelledToken]]) -> Tensor:
     words, *labels = zip(*chain.from_iterable(batch), strict=True)
     places = {word: place for place, word in enumerate(dict.fromkeys(words))}
     positions = torch.tensor([places[word] for word in words]).view(len(batch), -1)

@@ -31,7 +31,7 @@ def statements(
     stretches = _between_headers(record)
     spans = _prose(tagged, [each for part in stretches for each in sentences(record.text, *part)])
     found = {(each.triple, each.sentence): each for each in routes(record)}
-    if facts := (extractor or loaded(shipped("default"))).facts(tagged, spans):
+    if facts := (extractor or loaded(shipped("default"))).extract(tagged, spans):
         people = [
             each.name for label in ("From", *ROUTES) for each in correspondents(record, label)
         ]

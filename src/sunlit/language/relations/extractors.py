@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from sunlit.errors import choose, require_extra
-from sunlit.language.relations.facts import Fact, Passage
+from sunlit.language.relations.mentions import LabelledPassage, RelationMention
 from sunlit.progress import Progress
 from sunlit.records import Span
 
@@ -21,11 +21,11 @@ class Extractor(Protocol):
     @property
     def relations(self) -> tuple[str, ...]: ...
 
-    def facts(self, tagged: "Tagged", sentences: Sequence[Span]) -> list[Fact]:
+    def extract(self, tagged: "Tagged", sentences: Sequence[Span]) -> list[RelationMention]:
         """What the sentences state. Both ends of a fact lie in one of them."""
 
     @classmethod
-    def train(cls, passages: Sequence[Passage], seed: int, progress: Progress) -> Self: ...
+    def train(cls, passages: Sequence[LabelledPassage], seed: int, progress: Progress) -> Self: ...
 
     def stored(self) -> tuple[dict[str, Any], "Arrays"]: ...
 

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from sunlit.errors import BadInput
 from sunlit.language.names.taggers import tag
 from sunlit.language.names.tagging import Tagged
-from sunlit.language.relations.facts import Fact, Passage, relations_in
+from sunlit.language.relations.mentions import LabelledPassage, RelationMention, relations_in
 from sunlit.language.relations.pairs import BITS, ROLES, Pairs
 from sunlit.progress import Progress
 from sunlit.records import Span
@@ -36,7 +36,7 @@ class LinearExtractor:
     biases: NDArray[np.float32]
     """Signatures × outputs. Minus infinity where those roles never had that relation."""
 
-    def facts(self, tagged: Tagged, sentences: Sequence[Span]) -> list[Fact]:
+    def extract(self, tagged: Tagged, sentences: Sequence[Span]) -> list[RelationMention]:
         pairs = Pairs(tagged, sentences)
         signatures = pairs.signatures
         possible = np.flatnonzero(np.isfinite(self.biases.max(axis=1)[signatures]))
@@ -47,11 +47,13 @@ class LinearExtractor:
             for row, output in np.argwhere(odds > _THRESHOLD).tolist():
                 relation, backwards = divmod(output, 2)
                 ends = [pairs.span(side[chosen[row]]) for side in (pairs.left, pairs.right)]
-                found.append(Fact(ends[backwards], self.relations[relation], ends[1 - backwards]))
+                found.append(
+                    RelationMention(ends[backwards], self.relations[relation], ends[1 - backwards])
+                )
         return found
 
     @classmethod
-    def train(cls, passages: Sequence[Passage], seed: int, progress: Progress) -> Self:
+    def train(cls, passages: Sequence[LabelledPassage], seed: int, progress: Progress) -> Self:
         """Each relation learns only from the passages in which it was looked for."""
         relations = relations_in(passages)
         described = []
@@ -101,7 +103,9 @@ class LinearExtractor:
         return cls(tuple(about["relations"]), weights, arrays["biases"])
 
 
-def _labels(pairs: Pairs, passage: Passage, relations: Sequence[str]) -> NDArray[np.float32]:
+def _labels(
+    pairs: Pairs, passage: LabelledPassage, relations: Sequence[str]
+) -> NDArray[np.float32]:
     """Pairs × outputs: 1, 0, or not a number where the relation was not looked for."""
     looked = [0 if relation in passage.annotated else np.nan for relation in relations]
     labels = np.tile(np.repeat(np.array(looked, np.float32), 2), (len(pairs), 1))

@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from sunlit.graph.predictors.adjacency import Graph, Mask, Numbers
+from sunlit.arrays import Mask
+from sunlit.graph.predictors.adjacency import Graph, Numbers
 from sunlit.graph.predictors.protocol import HOPS, Contest, Predictor, RulePredictor
 from sunlit.mosaic.findings import Limits
 from sunlit.mosaic.graph.exposure import danger, exposure

@@ -7,7 +7,7 @@ from sunlit.errors import SunlitError
 from sunlit.language.answerers import answerer
 from sunlit.language.answerers.chains import Search
 from sunlit.language.answerers.protocol import Enquiry
-from sunlit.language.answerers.terms import Sought, terms
+from sunlit.language.answerers.terms import SoughtAnswer, terms
 from sunlit.mosaic.findings import Chain, Finding, Limits, Trial, finding
 from sunlit.mosaic.material import Source
 from sunlit.mosaic.secrets import Question
@@ -55,7 +55,7 @@ def assess_questions(
 
 def _gives(reply: str, answer: str) -> bool:
     """Laxer than the studies' exact match: a reader who says `Ms Jane Roe` has the secret."""
-    sought, said = Sought(answer), terms(reply)
+    sought, said = SoughtAnswer(answer), terms(reply)
     return said == terms(answer) or (not sought.closed and sought.within(said))
 
 

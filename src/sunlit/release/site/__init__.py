@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader
 from selectolax.lexbor import LexborHTMLParser
 
 from sunlit.language.folding import words
-from sunlit.release.listings import IN_FULL, IN_PART, WITHHELD, Listed
+from sunlit.release.listings import IN_FULL, IN_PART, WITHHELD, NumberedListing
 from sunlit.workers import batched
 
 SCRIPT = "search/search.js"
@@ -19,7 +19,7 @@ RECORDS_IN_A_PART = 1000
 
 
 def pages(
-    records: Sequence[Listed], parts: Sequence[str], facts: int
+    records: Sequence[NumberedListing], parts: Sequence[str], facts: int
 ) -> Iterator[tuple[str, bytes, list[list[str]]]]:
     """Each page's name, its HTML, and the rows that it must show."""
     templates = Environment(loader=PackageLoader(__name__, "."), autoescape=True, trim_blocks=True)
@@ -57,7 +57,7 @@ def part_name(position: int) -> str:
     return f"search/words-{position:04d}.js"
 
 
-def part(records: Iterable[tuple[Listed, str]]) -> bytes:
+def part(records: Iterable[tuple[NumberedListing, str]]) -> bytes:
     """Each record's row, with the words that find it."""
     rows = ([*_row(each), f"{searchable(' '.join(_cells(each)))} {text}"] for each, text in records)
     lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
@@ -68,11 +68,11 @@ def _page_name(page: int) -> str:
     return f"index/page-{page:04d}.html" if page > 1 else "index.html"
 
 
-def _row(listed: Listed) -> tuple[list[str], str, str]:
+def _row(listed: NumberedListing) -> tuple[list[str], str, str]:
     return _cells(listed), listed.listing.pdf, listed.listing.text
 
 
-def _cells(listed: Listed) -> list[str]:
+def _cells(listed: NumberedListing) -> list[str]:
     """Every text in a record's row."""
     said = listed.listing
     described = said.title, said.description, said.sender, said.date

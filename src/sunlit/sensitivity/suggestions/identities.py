@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sunlit.arrays import Mask
 from sunlit.language.folding import words
 from sunlit.language.names import PERSON, TYPES
 from sunlit.language.names.people import TITLES
 from sunlit.language.names.tagging import Tagged
-from sunlit.language.tokens import BREAK, Marks, Tokens, covering, means, runs
+from sunlit.language.tokens import BREAK, Tokens, covering, means, runs
 from sunlit.language.vectors import pieces
 from sunlit.records import Span, Suggestion
 
@@ -55,7 +56,7 @@ _STORY_CUES = 2
 _INTRODUCTION, _INTRODUCED = 40, 4
 
 
-def people(tagged: Tagged) -> Marks:
+def people(tagged: Tagged) -> Mask:
     """The tokens of names. A word that is part of a full name somewhere is a name everywhere."""
     tokens, persons = tagged.tokens, tagged.types == PERSON
     firsts, stops = tagged.firsts[persons], tagged.stops[persons]
@@ -72,7 +73,7 @@ def people(tagged: Tagged) -> Marks:
     return covering(firsts, stops, len(tokens)) | again | _greeted(tokens)
 
 
-def _greeted(tokens: Tokens) -> Marks:
+def _greeted(tokens: Tokens) -> Mask:
     """An uncommon word that opens or signs a letter is a name, whatever the tagger makes of it."""
     spans = []
     for match in _GREETING.finditer(f"\n\n{tokens.text}\n"):
@@ -82,7 +83,7 @@ def _greeted(tokens: Tokens) -> Marks:
     return tokens.marked(spans)
 
 
-def named(tagged: Tagged, names: Marks) -> Iterator[Suggestion]:
+def named(tagged: Tagged, names: Mask) -> Iterator[Suggestion]:
     tokens = tagged.tokens
     opens = np.zeros(len(tokens), np.bool_)
     opens[tagged.firsts] = True
@@ -99,11 +100,11 @@ def named(tagged: Tagged, names: Marks) -> Iterator[Suggestion]:
             yield Suggestion(start, end, "person")
 
 
-def standing_for_someone(tokens: Tokens, names: Marks) -> Marks:
+def standing_for_someone(tokens: Tokens, names: Mask) -> Mask:
     return names | tokens.among(_SOMEONE)
 
 
-def details(tagged: Tagged, names: Marks) -> Iterator[Suggestion]:
+def details(tagged: Tagged, names: Mask) -> Iterator[Suggestion]:
     """Only where the text tells someone's story: the date of a meeting identifies nobody."""
     tokens, firsts, stops = tagged.tokens, tagged.firsts, tagged.stops
     story = _story(tagged)
@@ -136,13 +137,13 @@ def details(tagged: Tagged, names: Marks) -> Iterator[Suggestion]:
         yield from trimmed(tokens, first, stop, kind)
 
 
-def _opens_a_life(tokens: Tokens, names: Marks, first: int, stop: int) -> bool:
+def _opens_a_life(tokens: Tokens, names: Mask, first: int, stop: int) -> bool:
     """Whether a date is the first in `Jane Roe (2 May 1950 – 9 June 2010)`."""
     after_name = first > 1 and tokens[first - 1] == "(" and names[first - 2]
     return bool(after_name and stop < len(tokens) and tokens[stop] in "-–—")
 
 
-def _story(tagged: Tagged) -> Marks:
+def _story(tagged: Tagged) -> Mask:
     """Where the words of a life, told in the third person, outnumber those of correspondence."""
     tokens = tagged.tokens
     cues = tokens.among(_THIRD_PERSON) + _STORY_CUES * tokens.among(_LIFE)

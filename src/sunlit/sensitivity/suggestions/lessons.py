@@ -11,7 +11,7 @@ _PARAGRAPH = re.compile(r"[^\s>].*(?:\n(?![> \t]*(?:\n|\Z)).*)*")
 _SHORTEST = 8
 
 
-class Paragraph(NamedTuple):
+class ReviewedParagraph(NamedTuple):
     span: Span
     text: str
     redacted: float
@@ -29,12 +29,12 @@ class Lesson:
     finished: bool = False
     """Whether someone has judged that all the rest may go out."""
 
-    def paragraphs(self) -> list[Paragraph]:
+    def paragraphs(self) -> list[ReviewedParagraph]:
         text, withheld = self.record.text, bytearray(len(self.record.text))
         for start, end in self.redacted:
             withheld[start:end] = b"\1" * (end - start)
         return [
-            Paragraph(
+            ReviewedParagraph(
                 Span(*match.span()), match[0], withheld.count(1, *match.span()) / len(match[0])
             )
             for part in self.record.parts

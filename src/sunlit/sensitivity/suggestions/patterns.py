@@ -42,7 +42,7 @@ _MESSAGE_ID = re.compile(r"(?:Message-I[Dd]|In-Reply-To|References): ?<")
 _LONGEST_MAILBOX = 80
 
 
-class Rule(NamedTuple):
+class Recogniser(NamedTuple):
     kind: str
     first: re.Pattern[str]
     """The token with which a match can start. Trying only there is what makes rules cheap."""
@@ -51,10 +51,12 @@ class Rule(NamedTuple):
     check: Callable[[str], bool] | None
 
 
-def _rule(kind: str, first: str, pattern: str, check: Callable[[str], bool] | None = None) -> Rule:
+def _rule(
+    kind: str, first: str, pattern: str, check: Callable[[str], bool] | None = None
+) -> Recogniser:
     pattern = re.sub(r"~|(?<!\?P)<\w+>", lambda piece: _PIECES[piece[0]], pattern)
     whole = re.compile(rf"(?:{pattern})(?![^\W_])", re.VERBOSE)
-    return Rule(kind, re.compile(first), whole, check)
+    return Recogniser(kind, re.compile(first), whole, check)
 
 
 RULES = (
@@ -193,11 +195,11 @@ def by_form(tokens: Tokens) -> Iterator[Suggestion]:
 
 
 @lru_cache(maxsize=2**18)
-def _opened_by(word: str) -> tuple[Rule, ...]:
+def _opened_by(word: str) -> tuple[Recogniser, ...]:
     return tuple([rule for rule in RULES if rule.first.fullmatch(word)])
 
 
-def _checked(rule: Rule, match: re.Match[str]) -> Suggestion | None:
+def _checked(rule: Recogniser, match: re.Match[str]) -> Suggestion | None:
     """A number may have run on into the next, so shorter ones are tried until one checks."""
     group = "it" if "it" in rule.pattern.groupindex else 0
     start, found = match.start(group), match[group].rstrip()

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field
 
-from sunlit.effort.outlook import Outlook
+from sunlit.effort.projection import Projection
 from sunlit.records import Scheme
 from sunlit.web.api.routing import attachment, section
 from sunlit.web.arguments import Arguments, ListArguments, Number, Onward
@@ -92,7 +92,7 @@ def queue(visit: Visit, asked: Annotated[Budget, Query()]) -> Queue:
 
 
 @router.get("/forecast")
-def forecast(visit: Visit, asked: Annotated[Budget, Query()]) -> Outlook:
+def forecast(visit: Visit, asked: Annotated[Budget, Query()]) -> Projection:
     return visit.run(Workspace.forecast, asked.hours, asked.order)
 
 

@@ -42,7 +42,7 @@ def secrets(visit: Visit, page_number: PageNumber = 1) -> Response:
     return page(
         visit,
         "parts/secrets.html",
-        leaf=shown,
+        paginated=shown,
         unlisted=len(checked) - len(listed),
         describe=describe,
         codes={each.id: each.codes for each in kept},

@@ -35,7 +35,7 @@ def queue(visit: Visit, listing: Annotated[Paged, Query()]) -> Response:
         visit,
         "queue.html",
         listing=listing,
-        leaf=shown,
+        paginated=shown,
         rows=[] if fault else workspace.summaries(shown.items, listing.q),
         marked=lambda text: runs(text, 0, len(text), found(workspace, listing.q, text)),
         plan=plan,

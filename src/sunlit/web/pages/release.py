@@ -34,7 +34,7 @@ def conflicts(visit: Visit, page_number: PageNumber = 1) -> Response:
     return page(
         visit,
         "parts/conflicts.html",
-        leaf=shown,
+        paginated=shown,
         conflicts=[visit.workspace.side_by_side(each) for each in shown.items],
         awaiting=len(blocked) - len(to_settle),
     )

@@ -18,7 +18,7 @@ from sunlit.workspace.disclosure.rules import own_rules
 from sunlit.workspace.disclosure.secrets import ready_to_check, secret_list, select_secrets
 from sunlit.workspace.intake.facts import FactStatus, record_status
 from sunlit.workspace.review.redactions import Codes, record_redaction
-from sunlit.workspace.scoring.models import predictor_learner
+from sunlit.workspace.scoring.models import predictor_trainer
 from sunlit.workspace.store.audit_chain import head
 from sunlit.workspace.store.case import Case, listed
 from sunlit.workspace.store.optimistic_lock import having_seen
@@ -97,7 +97,7 @@ def mosaic_options(case: Case, connection: Connection) -> "MosaicOptions":
         defaults=chosen.evaluators.split(","),
         limits=Limits(chosen.mosaic_threshold, chosen.mosaic_margin),
         rules=[*starting_rules(), *own_rules(connection)],
-        learn=predictor_learner(case),
+        learn=predictor_trainer(case),
         progress=case.progress,
     )
 

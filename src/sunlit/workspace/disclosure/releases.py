@@ -15,7 +15,7 @@ from sunlit.records import Blocker, Entry, Triple
 from sunlit.release import bates, folders, sheets
 from sunlit.workspace.disclosure.gates import Snapshot, blockers, take_snapshot
 from sunlit.workspace.disclosure.secrets import select_secrets
-from sunlit.workspace.review.previews import sources_of
+from sunlit.workspace.review.previews import layouts_of
 from sunlit.workspace.store import catalogue
 from sunlit.workspace.store.case import Case, PathLike, Role
 from sunlit.workspace.store.tables import (
@@ -123,7 +123,7 @@ def _contents(
 
     entries = snapshot.disclosure.entries
     with case.reading() as connection:
-        layouts = sources_of(case, connection, (e for e in entries if e.opened and e.record.pages))
+        layouts = layouts_of(case, connection, (e for e in entries if e.opened and e.record.pages))
         accepted = sheets.as_csv(_accepted(connection, snapshot.event))
     return Contents(
         entries,
@@ -140,7 +140,7 @@ def _contents(
 
 def _require_intact(case: Case, contents: "Contents") -> None:
     for entry in contents.entries:
-        layout = [path.name for path in contents.sources.get(entry.version, ())]
+        layout = [path.name for path in contents.layouts.get(entry.version, ())]
         needed = filter(None, [entry.original, *layout]) if entry.decision else ()
         if not all(map(case.originals.intact, needed)):
             raise Damaged(
@@ -197,7 +197,7 @@ def _build(
     return notes
 
 
-def _accepted(connection: Connection, until: int) -> sheets.Table:
+def _accepted(connection: Connection, until: int) -> sheets.Rows:
     query = select(*acceptances.c["blocker", "kind", "subject", "reason"], *events.c["actor", "at"])
     rows = connection.execute(
         query.join(events).where(events.c.id <= until).order_by(acceptances.c.id)

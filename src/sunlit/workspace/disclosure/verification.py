@@ -108,12 +108,12 @@ def _legible(
     sought: tuple[str, ...],
     now: dict[int, Entry],
 ) -> Iterator[Fault]:
-    from sunlit.release.sightings import sightings
+    from sunlit.release.legibility import legible_boxes
 
     pages = [
         (each.file, page) for each in approved if each.pdf for page in range(each.pdf.pictures)
     ]
-    found = spread(partial(sightings, sought), ((public / file, page) for file, page in pages))
+    found = spread(partial(legible_boxes, sought), ((public / file, page) for file, page in pages))
     tracked = case.track(found, "Reading pages with OCR", len(pages))
     for boxes, (file, page) in zip(tracked, pages, strict=True):
         for box in boxes:

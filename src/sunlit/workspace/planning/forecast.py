@@ -6,21 +6,21 @@ from sunlit.workspace.planning.review_times import throughput
 from sunlit.workspace.store.case import Case
 
 if TYPE_CHECKING:
-    from sunlit.effort.outlook import Outlook
+    from sunlit.effort.projection import Projection
 
 
 def forecast(
     case: Case, hours: float | None = None, order: str = "openness", *, seed: int = 0
-) -> "Outlook":
+) -> "Projection":
     """What `hours` of review yield in each order, and what the whole backlog needs.
 
     Without `hours`, the budget is about a quarter of the backlog.
     """
-    from sunlit.effort.outlook import Outlook
+    from sunlit.effort.projection import Projection
     from sunlit.workspace.planning.backlog import estimate_backlog
 
     found = estimate_backlog(case)
-    return Outlook.of(
+    return Projection.of(
         found.backlog,
         found.uncertainty,
         hours=hours,

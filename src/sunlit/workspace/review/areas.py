@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from sunlit.errors import BadInput
 from sunlit.records import Box, Entry, RedactionKind
 from sunlit.wording import count
-from sunlit.workspace.review.previews import source_of
+from sunlit.workspace.review.previews import layout_files
 from sunlit.workspace.review.redactions import Codes, Redacted, add_redaction, required_codes
 from sunlit.workspace.store.audit_chain import Change
 from sunlit.workspace.store.case import Case
@@ -81,7 +81,7 @@ def _require_on_pages(entry: Entry, boxes: list[Box]) -> None:
 
 
 def _withhold_text(case: Case, change: Change, entry: Entry, boxes: list[Box], number: int) -> None:
-    areas = source_of(case, change.connection, entry).areas(entry)
+    areas = layout_files(case, change.connection, entry).areas(entry)
     spans = dict.fromkeys(span for box in boxes for span in areas.under(box))
     row = {"redaction": number, "version": entry.version}
     change.add(deletions, (row | span._asdict() for span in spans))

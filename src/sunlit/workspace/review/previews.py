@@ -16,7 +16,7 @@ from sunlit.workspace.store.catalogue import among, entries, entries_named
 from sunlit.workspace.store.tables import readings, records
 
 if TYPE_CHECKING:
-    from sunlit.release.documents import Source
+    from sunlit.release.documents import LayoutFiles
 
 _NARROWEST, _WIDEST = 16, 5000
 
@@ -43,7 +43,7 @@ def page_image(case: Case, ref: str, page: int, *, width: int = 1200) -> bytes:
     with case.reading() as connection:
         [entry] = entries_named(connection, [ref], public=True)
         _require_page(ref, page, len(entry.record.pages))
-        source = source_of(case, connection, entry)
+        source = layout_files(case, connection, entry)
     return png(source.pdf, page, _checked(width))
 
 
@@ -53,7 +53,7 @@ def boxes_of(case: Case, ref: str, spans: Sequence[tuple[int, int]]) -> list[tup
         [entry] = entries_named(connection, [ref], public=True)
         if not entry.record.pages:
             return [() for _ in spans]
-        areas = source_of(case, connection, entry).areas(entry)
+        areas = layout_files(case, connection, entry).areas(entry)
     return [tuple(line.box for line in areas.lines(Span(*span))) for span in spans]
 
 
@@ -78,26 +78,28 @@ def preview_image(case: Case, ref: str, page: int, *, width: int = 1200) -> byte
 
     with case.reading() as connection:
         entry, copy = _as_opened(case, connection, ref)
-        source = source_of(case, connection, entry) if copy.own_pages else None
+        source = layout_files(case, connection, entry) if copy.own_pages else None
     _require_page(ref, page, total := documents.pages_of(copy))
-    document = documents.Document(copy, total)
+    document = documents.Printout(copy, total)
     if source:
-        leaves = documents.leaves_of(entry, source.areas(entry), case.scheme, words=False)
-        document = documents.Document(copy, total, None, source.pdf, tuple(leaves))
+        own_pages = documents.public_pages(entry, source.areas(entry), case.scheme, words=False)
+        document = documents.Printout(copy, total, None, source.pdf, tuple(own_pages))
     return pages.png(documents.one_page(document, page), 0, _checked(width))
 
 
-def sources_of(case: Case, connection: Connection, paged: Iterable[Entry]) -> dict[str, "Source"]:
+def layouts_of(
+    case: Case, connection: Connection, paged: Iterable[Entry]
+) -> dict[str, "LayoutFiles"]:
     """Where the layouts of these records are kept, by version."""
-    from sunlit.release.documents import Source
+    from sunlit.release.documents import LayoutFiles
 
     query = select(*readings.c["version", "pdf", "boxes"])
     rows = among(connection, query, readings.c.version, (entry.version for entry in paged))
-    return {version: Source(*map(case.originals.path, digests)) for version, *digests in rows}
+    return {version: LayoutFiles(*map(case.originals.path, digests)) for version, *digests in rows}
 
 
-def source_of(case: Case, connection: Connection, entry: Entry) -> "Source":
-    return sources_of(case, connection, [entry])[entry.version]
+def layout_files(case: Case, connection: Connection, entry: Entry) -> "LayoutFiles":
+    return layouts_of(case, connection, [entry])[entry.version]
 
 
 def _as_opened(case: Case, connection: Connection, ref: str) -> tuple[Entry, Copy]:

@@ -17,7 +17,7 @@ from sunlit.workspace.store.judgements import dismissed_spans, judgements
 from sunlit.workspace.store.tables import deletions, records, redactions
 
 if TYPE_CHECKING:
-    from sunlit.sensitivity.suggestions.learning import RedactionModel
+    from sunlit.sensitivity.suggestions.redaction_model import RedactionModel
 
 # Of the records with redactions, and of those without. The latest are taken.
 _MOST = 1000
@@ -30,7 +30,7 @@ def learn_suggestions(case: Case, *, seed: int = 0) -> str:
     with case.reading() as connection:
         lessons = _lessons(connection)
     if lessons:
-        from sunlit.sensitivity.suggestions.learning import RedactionModel
+        from sunlit.sensitivity.suggestions.redaction_model import RedactionModel
 
         case.progress("Learning from redactions", 0, None)
         if (learnt := RedactionModel.learn(lessons, seed, models.tagger)).basis:
@@ -98,6 +98,6 @@ def _revise(
 @lru_cache(maxsize=2)
 def _model(path: Path, written: int) -> "RedactionModel":
     """The model in a file. With `written` in the key, a running server sees each new `assess`."""
-    from sunlit.sensitivity.suggestions.learning import RedactionModel
+    from sunlit.sensitivity.suggestions.redaction_model import RedactionModel
 
     return RedactionModel.load(path)

@@ -13,7 +13,7 @@ from sunlit.workspace.store.case import Case, PathLike, Role
 from sunlit.workspace.store.models import EXTRACTOR, TAGGER
 
 if TYPE_CHECKING:
-    from sunlit.graph.predictors.training import Learner
+    from sunlit.graph.predictors.training import PredictorTrainer
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ def extractor(case: Case, model: PathLike | None = None) -> ExtractorInUse:
     return ExtractorInUse(name, loaded(path).relations)
 
 
-def predictor_learner(case: Case) -> "Learner":
+def predictor_trainer(case: Case) -> "PredictorTrainer":
     """What trains the mosaic check's predictors, and keeps them with the other derived data."""
     from sunlit.graph.predictors.training import learn
 

@@ -27,7 +27,7 @@ from sunlit.workspace.store.judgements import Judgement, judgements
 from sunlit.workspace.store.tables import assessments, records, scores
 
 if TYPE_CHECKING:
-    from sunlit.sensitivity.explaining import Explainer
+    from sunlit.sensitivity.explainer import Explainer
     from sunlit.sensitivity.views import Document
 
 _EXPLAINER = "explainer.npz"
@@ -144,7 +144,7 @@ def _documents(found: Sequence[Entry], analysed: Sequence[Analysis] | None) -> l
 @lru_cache(maxsize=2)
 def _explainer(path: Path, written: int) -> "Explainer | None":
     """`written` is part of the key, so that a running server notices each new `assess`."""
-    from sunlit.sensitivity.explaining import Explainer
+    from sunlit.sensitivity.explainer import Explainer
 
     try:
         return Explainer.load(path)

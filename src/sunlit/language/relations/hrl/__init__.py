@@ -16,9 +16,9 @@ from torch import Tensor
 
 from sunlit.language.names.taggers import tag
 from sunlit.language.names.tagging import Tagged
-from sunlit.language.relations.facts import Fact, Passage, relations_in
 from sunlit.language.relations.hrl.episodes import Credit, Episode, Sentence, credited, taught
 from sunlit.language.relations.hrl.policies import Policies
+from sunlit.language.relations.mentions import LabelledPassage, RelationMention, relations_in
 from sunlit.progress import Progress
 from sunlit.records import Span
 from sunlit.weights import Arrays
@@ -40,7 +40,7 @@ class HierarchicalExtractor:
     """
     policies: Policies
 
-    def facts(self, tagged: Tagged, sentences: Sequence[Span]) -> list[Fact]:
+    def extract(self, tagged: Tagged, sentences: Sequence[Span]) -> list[RelationMention]:
         episodes = (
             Episode(sentence, allowed)
             for sentence in Sentence.each_of(tagged, sentences)
@@ -60,7 +60,7 @@ class HierarchicalExtractor:
     @classmethod
     def train(
         cls,
-        passages: Sequence[Passage],
+        passages: Sequence[LabelledPassage],
         seed: int,
         progress: Progress,
         width: int = 96,
@@ -76,7 +76,7 @@ class HierarchicalExtractor:
         return model.reinforced(passages, seed, progress, reinforce)
 
     def reinforced(
-        self, passages: Sequence[Passage], seed: int, progress: Progress, epochs: int = 2
+        self, passages: Sequence[LabelledPassage], seed: int, progress: Progress, epochs: int = 2
     ) -> Self:
         """A copy that has also learnt from its own attempts."""
         model = replace(self, policies=deepcopy(self.policies))
@@ -100,7 +100,7 @@ class HierarchicalExtractor:
         actions = tuple(n for n, name in enumerate(self.relations, start=1) if name in relations)
         return [(action,) for action in actions] if self.apart else [actions]
 
-    def _lessons(self, passage: Passage) -> list[Episode]:
+    def _lessons(self, passage: LabelledPassage) -> list[Episode]:
         episodes = []
         for sentence in Sentence.each_of(tag(passage.text), [Span(0, len(passage.text))]):
             facts = [(h, self.relations.index(name) + 1, t) for h, name, t in passage.facts]
@@ -111,7 +111,7 @@ class HierarchicalExtractor:
 
     def _fit(
         self,
-        passages: Sequence[Passage],
+        passages: Sequence[LabelledPassage],
         loss: Callable[[Policies, list[Episode]], Tensor],
         task: str,
         epochs: int,

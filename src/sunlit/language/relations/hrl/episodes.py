@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sunlit.language.names import TYPES
 from sunlit.language.names.tagging import Tagged
-from sunlit.language.relations.facts import Fact, Tally
+from sunlit.language.relations.mentions import RelationMention, Tally
 from sunlit.language.tokens import Indices
 from sunlit.language.vectors import embed
 from sunlit.records import Span
@@ -76,10 +76,10 @@ class Episode:
     """The relations that the upper policy may choose."""
     options: tuple[Option, ...] = ()
 
-    def fact(self, option: Option) -> Fact | None:
+    def fact(self, option: Option) -> RelationMention | None:
         """Its relation is named by number. Nothing, unless both ends are tagged."""
         head, tail = (self.sentence.entity(option.tags, kind) for kind in (HEAD, TAIL))
-        return Fact(head, str(option.relation), tail) if head and tail else None
+        return RelationMention(head, str(option.relation), tail) if head and tail else None
 
 
 class Credit(NamedTuple):

@@ -7,7 +7,7 @@ import typer
 
 from sunlit.cli.app import Actor, CaseArgument, Json, command, opened
 from sunlit.cli.output import next_step, print_json, say, table
-from sunlit.cli.reading import Refs
+from sunlit.cli.records import OptionalRefs
 from sunlit.wording import count
 
 PANEL = "Review"
@@ -63,7 +63,7 @@ def redact_suggested(
     case: CaseArgument,
     kind: Annotated[list[str], typer.Option(help="As `show` names it: email, phone, person…")],
     code: Annotated[list[str], typer.Option(help="The exemption.")],
-    refs: Refs = None,
+    refs: OptionalRefs = None,
     all: Annotated[bool, typer.Option("--all", help="Every undecided record.")] = False,
     actor: Actor = None,
     json: Json = False,

@@ -37,7 +37,7 @@ class Commitment:
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class Projection:
     hours: float
     order: str
     undecided: int
@@ -176,19 +176,19 @@ def _rounded(hours: float) -> float:
     return float(f"{hours:.2g}")
 
 
-def _draw_progress(outlook: Outlook, canvas: "Canvas") -> None:
-    axes, total = canvas.subplots(), outlook.backlog.hours.expected
+def _draw_progress(projection: Projection, canvas: "Canvas") -> None:
+    axes, total = canvas.subplots(), projection.backlog.hours.expected
     hours = np.linspace(0, total, _POINTS)
-    for colour, (name, course) in zip(COLOURS, outlook.courses.items(), strict=False):
+    for colour, (name, course) in zip(COLOURS, projection.courses.items(), strict=False):
         opened = np.interp(hours * 3600, course.seconds, course.opened)
-        chosen = name == outlook.order
+        chosen = name == projection.order
         axes.plot(hours, opened, color=colour, label=name, linewidth=2.4 if chosen else 1)
         if chosen:
             ranges = [course.after(each).opened for each in hours]
             ends = [each.low for each in ranges], [each.high for each in ranges]
             axes.fill_between(hours, *ends, color=colour, alpha=0.12, linewidth=0)
-    if outlook.hours < total:
-        axes.axvline(outlook.hours, color="#78716c", linestyle=":", label="the budget")
+    if projection.hours < total:
+        axes.axvline(projection.hours, color="#78716c", linestyle=":", label="the budget")
     axes.set(xlabel="Hours of review", ylabel="Records opened", xlim=(0, total), ylim=(0, None))
     axes.yaxis.set_major_formatter("{x:,g}")
     canvas.legend(loc="outside right upper")

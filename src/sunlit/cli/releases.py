@@ -10,7 +10,7 @@ import typer
 from rich.text import Text
 
 from sunlit.cli.app import Actor, CaseArgument, ClusterOption, Json, command, opened
-from sunlit.cli.deciding import Codes, Reason
+from sunlit.cli.decisions import CodeOption, Reason
 from sunlit.cli.output import SCREENFUL, next_step, print_json, say, table
 from sunlit.errors import BLOCKED
 from sunlit.wording import count
@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 
 PANEL = "Release"
 
-Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="As `conflicts` lists them.")]
-Out = Annotated[Path, typer.Argument(metavar="OUT", help="The release's folder.")]
+BlockerIds = Annotated[
+    list[str], typer.Argument(metavar="ID...", help="As `conflicts` lists them.")
+]
+ReleaseFolder = Annotated[Path, typer.Argument(metavar="OUT", help="The release's folder.")]
 
 
 @command(PANEL)
@@ -50,8 +52,8 @@ def conflicts(case: CaseArgument, json: Json = False) -> None:
 @command(PANEL)
 def withhold(
     case: CaseArgument,
-    ids: Ids,
-    code: Codes,
+    ids: BlockerIds,
+    code: CodeOption,
     reason: Reason = "",
     actor: Actor = None,
     json: Json = False,
@@ -67,7 +69,7 @@ def withhold(
 
 @command(PANEL)
 def accept(
-    case: CaseArgument, ids: Ids, reason: Reason, actor: Actor = None, json: Json = False
+    case: CaseArgument, ids: BlockerIds, reason: Reason, actor: Actor = None, json: Json = False
 ) -> None:
     """Record that a conflict or a risk is meant."""
     with opened(case, actor) as workspace:
@@ -83,7 +85,7 @@ def accept(
 @command(PANEL)
 def release(
     case: CaseArgument,
-    out: Out,
+    out: ReleaseFolder,
     schedule_date: Annotated[
         datetime | None,
         typer.Option(
@@ -132,7 +134,7 @@ def release(
 @command(PANEL)
 def verify(
     case: CaseArgument,
-    out: Out,
+    out: ReleaseFolder,
     ocr: Annotated[
         bool,
         typer.Option("--ocr", help="Also search each page's picture for redacted text. Slow."),
@@ -158,7 +160,9 @@ def verify(
 
 
 @command(PANEL)
-def publish(case: CaseArgument, out: Out, actor: Actor = None, json: Json = False) -> None:
+def publish(
+    case: CaseArgument, out: ReleaseFolder, actor: Actor = None, json: Json = False
+) -> None:
     """Record that a release has been made public."""
     with opened(case, actor) as workspace:
         result = workspace.publish(out)

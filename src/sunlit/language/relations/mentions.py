@@ -8,12 +8,12 @@ from sunlit.errors import BadInput
 from sunlit.records import Span
 
 
-class Fact(NamedTuple):
+class RelationMention(NamedTuple):
     head: Span
     relation: str
     tail: Span
 
-    def matches(self, other: "Fact") -> bool:
+    def matches(self, other: "RelationMention") -> bool:
         """KnowledgeNet's rule: the same relation, and both spans overlap."""
         pairs = (self.head, other.head), (self.tail, other.tail)
         return self.relation == other.relation and all(
@@ -22,11 +22,11 @@ class Fact(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class LabelledPassage:
     """A labelled sentence."""
 
     text: str
-    facts: tuple[Fact, ...]
+    facts: tuple[RelationMention, ...]
     annotated: frozenset[str]
     """The relations that were looked for. Of the others, the labels say nothing."""
     document: str = ""
@@ -35,7 +35,7 @@ class Passage:
     """How far its labels are trusted."""
 
 
-def relations_in(passages: Iterable[Passage]) -> tuple[str, ...]:
+def relations_in(passages: Iterable[LabelledPassage]) -> tuple[str, ...]:
     """What an extractor trained on these passages will know."""
     if relations := {fact.relation for passage in passages for fact in passage.facts}:
         return tuple(sorted(relations))
@@ -50,7 +50,9 @@ class Tally:
     recalled: int = 0
 
     @classmethod
-    def of(cls, pairs: Iterable[tuple[Sequence[Fact], Sequence[Fact]]]) -> "Tally":
+    def of(
+        cls, pairs: Iterable[tuple[Sequence[RelationMention], Sequence[RelationMention]]]
+    ) -> "Tally":
         """From what was found in each passage, and what is labelled there."""
         counts = [
             (len(found), _matched(found, labelled), len(labelled), _matched(labelled, found))
@@ -71,5 +73,5 @@ class Tally:
         return 2 * self.precision * self.recall / (self.precision + self.recall or 1)
 
 
-def _matched(facts: Sequence[Fact], others: Sequence[Fact]) -> int:
+def _matched(facts: Sequence[RelationMention], others: Sequence[RelationMention]) -> int:
     return sum(any(map(fact.matches, others)) for fact in facts)

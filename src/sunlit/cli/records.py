@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 PANEL = "Review"
 
-Refs = Annotated[list[str] | None, typer.Argument(metavar="REF...", help="The records.")]
+OptionalRefs = Annotated[list[str] | None, typer.Argument(metavar="REF...", help="The records.")]
 
 
 @command(PANEL)
 def show(
     case: CaseArgument,
-    refs: Refs = None,
+    refs: OptionalRefs = None,
     all: Annotated[bool, typer.Option("--all", help="Every record under review.")] = False,
     cluster: ClusterOption = None,
     json: Json = False,

@@ -6,7 +6,7 @@ import typer
 
 from sunlit.cli.app import Actor, CaseArgument, Json, command, opened
 from sunlit.cli.output import SCREENFUL, next_step, print_json, say, table
-from sunlit.cli.reading import PANEL
+from sunlit.cli.records import PANEL
 from sunlit.wording import count
 
 Refs = Annotated[list[str], typer.Argument(metavar="REF...", help="The records.")]

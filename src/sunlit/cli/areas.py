@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from sunlit.cli.app import Actor, CaseArgument, Json, command, opened
-from sunlit.cli.deciding import Codes, Reason, Ref
+from sunlit.cli.decisions import CodeOption, Reason, Ref
 from sunlit.cli.output import next_step, print_json, say
-from sunlit.cli.reading import PANEL
+from sunlit.cli.records import PANEL
 from sunlit.errors import BadInput
 from sunlit.wording import count
 
@@ -28,7 +28,7 @@ def cover(
             help="Only this area of each page, in fractions from 0 to 1.",
         ),
     ] = None,
-    code: Codes,
+    code: CodeOption,
     reason: Reason = "",
     actor: Actor = None,
     json: Json = False,

@@ -20,7 +20,7 @@ from sunlit.cli.output import next_step, print_json, print_report, progress, say
 from sunlit.wording import count
 
 Data = Annotated[list[Path], typer.Argument(metavar="DATA...", help="Files of labelled text.")]
-Out = Annotated[Path, typer.Argument(metavar="OUT", help="The model file to write.")]
+ModelFile = Annotated[Path, typer.Argument(metavar="OUT", help="The model file to write.")]
 HoldOut = Annotated[
     str | None, typer.Option(metavar="FOLD", help="Leave this fold out, to score on it later.")
 ]
@@ -69,7 +69,7 @@ def study_relations(
 
 @command(group=train, name="default")
 def train_default(
-    data: Data, out: Out, hold_out: HoldOut = None, seed: Seed = 0, json: Json = False
+    data: Data, out: ModelFile, hold_out: HoldOut = None, seed: Seed = 0, json: Json = False
 ) -> None:
     """Train the default relation extractor on labelled passages."""
     _train_extractor("default", data, out, hold_out, seed, json)
@@ -78,7 +78,7 @@ def train_default(
 @command(group=train, name="hrl")
 def train_hrl(
     data: Data,
-    out: Out,
+    out: ModelFile,
     hold_out: HoldOut = None,
     width: Annotated[int, typer.Option(min=4, max=1024, help="The paper's is 300.")] = 96,
     epochs: Annotated[int, typer.Option(min=1, help="Of supervised pretraining.")] = 10,
@@ -94,7 +94,7 @@ def train_hrl(
 @command(group=train, name="names")
 def train_names(
     data: Data,
-    out: Out,
+    out: ModelFile,
     hold_out: HoldOut = None,
     epochs: Annotated[int, typer.Option(min=1)] = 20,
     seed: Seed = 0,

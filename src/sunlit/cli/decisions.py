@@ -8,7 +8,7 @@ import typer
 
 from sunlit.cli.app import Actor, CaseArgument, Json, command, opened
 from sunlit.cli.output import SCREENFUL, next_step, print_json, say, table
-from sunlit.cli.reading import PANEL, Refs
+from sunlit.cli.records import PANEL, OptionalRefs
 from sunlit.records import Outcome
 from sunlit.wording import count, some
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Ref = Annotated[str, typer.Argument(metavar="REF", help="The record.")]
 OptionalRef = Annotated[str | None, typer.Argument(metavar="[REF]", help="The record.")]
-Codes = Annotated[
+CodeOption = Annotated[
     list[str], typer.Option("--code", metavar="CODE", help="The exemption. May be repeated.")
 ]
 Reason = Annotated[str, typer.Option(help="Why, for the team's record. It is never released.")]
@@ -29,7 +29,7 @@ def redact(
     ref: OptionalRef = None,
     *,
     text: Annotated[str, typer.Option(help="Matched as whole words, in any case or wrapping.")],
-    code: Codes,
+    code: CodeOption,
     everywhere: Annotated[
         bool, typer.Option("--everywhere", help="In all records, and those added later.")
     ] = False,
@@ -105,9 +105,9 @@ def decide(
             metavar="OUTCOME", case_sensitive=False, help="open, close, retain or consult."
         ),
     ],
-    refs: Refs = None,
+    refs: OptionalRefs = None,
     all: Annotated[bool, typer.Option("--all", help="Every undecided record.")] = False,
-    code: Codes = [],  # noqa: B006
+    code: CodeOption = [],  # noqa: B006
     reason: Reason = "",
     description: Annotated[
         str, typer.Option(help="What the public schedule says of the record.")

@@ -7,7 +7,7 @@ from random import Random
 from string import ascii_uppercase
 
 from sunlit.language.names import PERSON, TYPES
-from sunlit.language.names.examples import UNKNOWN, Labelled
+from sunlit.language.names.examples import UNKNOWN, LabelledToken
 from sunlit.language.names.network import OUTSIDE
 from sunlit.language.tokens import BREAK, tokenize
 
@@ -19,7 +19,7 @@ _SLOT = re.compile(r"\{(\w)\}")
 class Disguises:
     """Varies a text on each reading, so that the tagger leans on neither capitals nor genre."""
 
-    def __init__(self, texts: Sequence[Sequence[Labelled]], random: Random) -> None:
+    def __init__(self, texts: Sequence[Sequence[LabelledToken]], random: Random) -> None:
         self._random = random
         found: dict[int, dict[tuple[str, ...], None]] = {type: {} for type in range(OUTSIDE)}
         for text in texts:
@@ -36,7 +36,7 @@ class Disguises:
         enough = self._names and self._words and all(self._fillers.values())
         self._frames = _frames() if enough else []
 
-    def __call__(self, text: Sequence[Labelled]) -> list[Labelled]:
+    def __call__(self, text: Sequence[LabelledToken]) -> list[LabelledToken]:
         random, varied = self._random, []
         letter = bool(self._frames) and random.random() < 0.35
         heading = 0
@@ -47,7 +47,7 @@ class Disguises:
                     heading = random.randint(1, 5)
                 elif len(word) > 3 and word.islower() and random.random() < 0.03:
                     # Notes and lists open their sentences with any word at all.
-                    varied.append(Labelled(random.choice([".", BREAK])))
+                    varied.append(LabelledToken(random.choice([".", BREAK])))
                     heading = 1
                 if heading and (len(word) > 3 or random.random() < 0.3):
                     token = token._replace(word=word.capitalize())
@@ -60,20 +60,20 @@ class Disguises:
             varied = [token for token in varied if token.word != BREAK]
         if (chance := random.random()) < 0.22:
             recase = str.upper if chance < 0.2 else str.lower
-            return [Labelled(recase(token.word), *token[1:]) for token in varied]
+            return [LabelledToken(recase(token.word), *token[1:]) for token in varied]
         return varied
 
-    def _framed(self) -> Iterator[Labelled]:
+    def _framed(self) -> Iterator[LabelledToken]:
         for piece in self._random.choice(self._frames):
-            if isinstance(piece, Labelled):
+            if isinstance(piece, LabelledToken):
                 yield piece
             elif piece in "wW":
                 word = self._random.choice(self._words)
-                yield Labelled(word if piece == "w" else word.capitalize())
+                yield LabelledToken(word if piece == "w" else word.capitalize())
             else:
                 type = TYPES.index(_SLOTS.get(piece, "person"))
                 words = self._person(piece) if type == PERSON else self._other(piece)
-                yield from (Labelled(word, type, n == 0) for n, word in enumerate(words))
+                yield from (LabelledToken(word, type, n == 0) for n, word in enumerate(words))
 
     def _person(self, slot: str) -> Sequence[str]:
         random = self._random
@@ -96,23 +96,23 @@ class Disguises:
         return [initials if len(initials) > 1 else "".join(self._random.sample(ascii_uppercase, 3))]
 
 
-def _frames() -> list[list[Labelled | str]]:
+def _frames() -> list[list[LabelledToken | str]]:
     """Each as its own words, and the letters of its slots."""
     lines = Path(__file__).with_name("correspondence.txt").read_text("utf-8").splitlines()
     frames = []
     for source in "|".join(line for line in lines if line and line[0] != "#").split("|"):
-        frame: list[Labelled | str] = []
+        frame: list[LabelledToken | str] = []
         for number, piece in enumerate(_SLOT.split(source)):
             tokens = tokenize(piece)
             words = (tokens[place].replace("¶", BREAK) for place in range(len(tokens)))
-            frame += [piece] if number % 2 else map(Labelled, words)
+            frame += [piece] if number % 2 else map(LabelledToken, words)
         frames.append(frame)
     return frames
 
 
-def _mentions(text: Sequence[Labelled]) -> Iterator[tuple[int, tuple[str, ...]]]:
-    run: list[Labelled] = []
-    for token in [*text, Labelled(BREAK)]:
+def _mentions(text: Sequence[LabelledToken]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    run: list[LabelledToken] = []
+    for token in [*text, LabelledToken(BREAK)]:
         if run and (token.type != run[0].type or token.opens):
             yield run[0].type, tuple(each.word for each in run)
             run = []

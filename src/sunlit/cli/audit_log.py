@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from sunlit.cli.administration import PANEL
 from sunlit.cli.app import Actor, CaseArgument, Json, command, opened
 from sunlit.cli.output import SCREENFUL, print_json, say, table
-from sunlit.cli.upkeep import PANEL
 from sunlit.errors import BadInput
 
 

@@ -16,7 +16,7 @@ from sunlit.release import pages
 _MARGIN = 0.003
 
 
-def sightings(sought: tuple[str, ...], page: tuple[Path, int]) -> list[Box]:
+def legible_boxes(sought: tuple[str, ...], page: tuple[Path, int]) -> list[Box]:
     """Where the page shows one of the texts. One that is in its text layer was approved."""
     path, number = page
     with pages.opened(path) as document:

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sunlit.formats.lettering import Boxes, Mask
+from sunlit.arrays import Mask, Pixels
+from sunlit.formats.lettering import Boxes
 from sunlit.formats.pdf.characters import Characters
-from sunlit.formats.pdf.surface import Pixels, Surface, around, centres, crop, middle, within
+from sunlit.formats.pdf.surface import Surface, around, centres, crop, middle, within
 
 FAINT = 16
 """A difference of shade, out of 255, that the eye misses."""
