@@ -4,7 +4,10 @@ from ipaddress import ip_address
 
 
 def is_loopback(host: str) -> bool:
-    """By the address as written. Looking a name up would itself leave the machine."""
+    """Whether a host is this machine, by the address as written.
+
+    A lookup would leave the machine.
+    """
     try:
         return ip_address(host).is_loopback
     except ValueError:

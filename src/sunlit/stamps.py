@@ -7,7 +7,7 @@ from zlib import crc32
 
 @cache
 def source_stamp(*packages: str) -> str:
-    """Changes with any code, rule or shipped model in these folders of Sunlit, or in all of it."""
+    """A checksum of the code, rules and models in these folders of Sunlit, or in all of it."""
     checksum = 0
     for package in packages or [""]:
         for path in sorted((Path(__file__).parent / package).rglob("*")):

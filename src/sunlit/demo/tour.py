@@ -37,7 +37,10 @@ _OPENED = (
 
 
 def tour(case: Path) -> Iterator[Report]:
-    """Leaves a workspace at `case`, with a release built and records still to review."""
+    """Run the loop, with a report for each step.
+
+    It leaves a workspace with records still to review.
+    """
     require_empty(case)
     with Workspace(case, actor="demo") as workspace, TemporaryDirectory() as folder:
         transfer = write_transfer(Path(folder))

@@ -12,7 +12,10 @@ COPY_SECONDS = 5.0
 
 @dataclass(frozen=True, slots=True)
 class Backlog:
-    """In the order received. Numbers, families and versions are small whole numbers."""
+    """The undecided records, in the order received.
+
+    Numbers, families and versions are small integers.
+    """
 
     number: NDArray[np.int64]
     """Stays the same as other records are decided."""
@@ -41,7 +44,7 @@ class Backlog:
         words: NDArray[np.float64],
         date: NDArray[np.float64],
     ) -> Self:
-        """Readable records without families, duplicates or deadlines."""
+        """A backlog of readable records without families, duplicates or deadlines."""
         each, every = np.arange(len(seconds)), np.ones(len(seconds), np.bool_)
         never = np.full(len(seconds), np.inf)
         return cls(each, each, each, words, date, sensitivity, seconds, every, never, ~every)

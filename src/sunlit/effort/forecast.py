@@ -52,15 +52,15 @@ class Course:
         self._openable = _running(chance > 0)
 
     def forecast(self) -> Forecast:
-        """For the planned records and the plan's budget."""
+        """The forecast for the planned records and the plan's budget."""
         return self._forecast(self.plan.budget, self.plan.planned)
 
     def after(self, hours: float) -> Forecast:
-        """For following the plan until the hours run out."""
+        """The forecast for following the plan until the hours run out."""
         return self._forecast(hours * 3600, _fitting(self.seconds, hours * 3600))
 
     def hours(self, records: int) -> Range:
-        """What the first so many records need."""
+        """The hours that the first so many records need."""
         totals = self._soonest, self.seconds, self._latest
         return Range(*(float(each[records]) / 3600 for each in totals))
 

@@ -27,7 +27,7 @@ def features(
 
 
 class LinearTime:
-    """NDT = b + w·x, by least squares.
+    """The paper's linear model of dwell time: NDT = b + w·x, by least squares.
 
     A line can fall below zero, so predictions stop at the shortest time seen in training.
     """

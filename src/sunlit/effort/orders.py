@@ -33,7 +33,7 @@ class Order:
 
 
 def _openness(backlog: Backlog, seed: int) -> Ranking:
-    """Families by Σ P(opened) / Σ seconds, which is the greedy answer to a knapsack.
+    """Rank families by Σ P(opened) / Σ seconds, which is the greedy answer to a knapsack.
 
     A family that is begun comes first, then those with deadlines, the earliest first.
     """

@@ -61,7 +61,9 @@ class Traits:
 
 
 class Pace:
-    """log t = log(stated time) + w·x + reviewer's effect + record's effect + noise.
+    """A mixed model of reviewing time.
+
+    log t = log(stated time) + w·x + reviewer's effect + record's effect + noise.
 
     A linear mixed model, fitted by expectation-maximisation. Every term has a normal prior at
     zero, so with no timings it gives the stated rates, and a reviewer with few timings is taken to
@@ -69,7 +71,7 @@ class Pace:
     """
 
     def __init__(self, timings: Timings, traits: Traits) -> None:
-        """`timings.record` holds positions in `traits`."""
+        """Fit the model. `timings.record` holds positions in `traits`."""
         self.timed = len(timings)
         self.reads_style = traits.style is not None
         timed, rows = traits[timings.record], timings.by_reviewer()
@@ -99,7 +101,7 @@ class Pace:
 
     @classmethod
     def learn(cls, timings: Timings, traits: Traits) -> Self:
-        """With style ratios only if a Wald test shows that they matter, since they add noise."""
+        """A fitted model. It uses style ratios only if a Wald test shows that they matter."""
         pace = cls(timings, traits)
         style = slice(len(_WEIGHT_PRIORS), None)
         weights, covariance = pace._weights[style], pace._covariance[style, style]
@@ -177,7 +179,10 @@ class Pace:
 
 
 def _stated_log(traits: Traits) -> NDArray[np.float64]:
-    """The stated rates are means, and the mean of a log is less than the log of the mean."""
+    """The expected log of each time at the stated rates.
+
+    The stated rates are means, and the mean of a log is less than the log of the mean.
+    """
     return np.log(stated_seconds(traits.words, traits.sensitivity)) - NOISE**2 / 2
 
 

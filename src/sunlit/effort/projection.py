@@ -65,7 +65,7 @@ class Projection:
         basis: str,
         time_basis: str,
     ) -> Self:
-        """Without `hours`, for about a quarter of what the whole backlog needs."""
+        """The projection for `hours`, or else for about a quarter of the backlog."""
         whole = Course(plan(backlog, order, None, seed), uncertainty)
         order, everything = whole.plan.order, whole.forecast()
         if hours is None:
@@ -172,7 +172,7 @@ def _commitments(course: Course) -> Iterator[Commitment]:
 
 
 def _rounded(hours: float) -> float:
-    """To two figures, which is all that a forecast can bear."""
+    """The number to two figures, which is all that a forecast can bear."""
     return float(f"{hours:.2g}")
 
 

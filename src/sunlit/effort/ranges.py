@@ -18,7 +18,7 @@ class Range:
         return f"{self.expected:,.{digits}f} ({self.low:,.{digits}f} to {self.high:,.{digits}f})"
 
     def shown_hours(self) -> str:
-        """With decimals only where the hours are few."""
+        """The range as hours in words, with decimals only where they are few."""
         return self.shown(0 if self.expected >= 10 else 1 if self.expected >= 0.5 else 2)
 
 

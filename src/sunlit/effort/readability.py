@@ -53,7 +53,7 @@ def counts(text: str) -> Counts:
 
 @lru_cache(2**16)
 def syllables(word: str) -> int:
-    """Estimated from the spelling of an English word in lower case. Never less than one."""
+    """An estimate of an English word's syllables, from its lower-case spelling. At least one."""
     groups = len(_VOWELS.findall(word)) + len(_APART.findall(word))
     return max(1, groups - bool(_SILENT.search(word)))
 
@@ -66,25 +66,25 @@ class Readability:
     """
 
     def __init__(self, counted: Iterable[Iterable[int]]) -> None:
-        """Each row of `counted` has the fields of `Counts`."""
+        """Take one row for each text, with the fields of `Counts`."""
         columns = np.array(list(counted), float).reshape(-1, len(Counts._fields)).T
         self._w, self._s = np.maximum(columns[:2], 1)
         self._c, self._syllables, self._p, self._prepositions, self._distinct = columns[2:]
 
     def smog(self) -> NDArray[np.float64]:
-        """1.043 √(30 p/s) + 3.1291 (McLaughlin, 1969)."""
+        """The SMOG grade: 1.043 √(30 p/s) + 3.1291 (McLaughlin, 1969)."""
         return np.asarray(1.043 * np.sqrt(30 * self._p / self._s) + 3.1291)
 
     def ari(self) -> NDArray[np.float64]:
-        """4.71 c/w + 0.5 w/s − 21.43 (Senter and Smith, 1967)."""
+        """The Automated Readability Index: 4.71 c/w + 0.5 w/s − 21.43 (Senter and Smith, 1967)."""
         return np.asarray(4.71 * self._c / self._w + 0.5 * self._w / self._s - 21.43)
 
     def coleman_liau(self) -> NDArray[np.float64]:
-        """5.88 c/w − 29.6 s/w − 15.8 (Coleman and Liau, 1975)."""
+        """The Coleman–Liau index: 5.88 c/w − 29.6 s/w − 15.8 (Coleman and Liau, 1975)."""
         return np.asarray((5.88 * self._c - 29.6 * self._s) / self._w - 15.8)
 
     def fog(self) -> NDArray[np.float64]:
-        """0.4 (w/s + 100 p/w) (Gunning, 1952)."""
+        """The fog index: 0.4 (w/s + 100 p/w) (Gunning, 1952)."""
         return np.asarray(0.4 * (self._w / self._s + 100 * self._p / self._w))
 
     def surface(self) -> NDArray[np.float64]:

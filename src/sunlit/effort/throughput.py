@@ -7,7 +7,7 @@ from sunlit.wording import count
 
 @dataclass(frozen=True, slots=True)
 class Throughput:
-    """Of the records that were timed and decided, with the duplicates that those settled."""
+    """The yield of the records that were timed and decided, and of the duplicates they settled."""
 
     hours: float
     reviewed: int

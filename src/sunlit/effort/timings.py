@@ -40,7 +40,7 @@ class Timings:
 
     @classmethod
     def of(cls, views: Iterable[View]) -> Self:
-        """Revisits are summed. A view of no length, or one that includes a break, is dropped."""
+        """Timings from views. Revisits are summed, and empty or interrupted views are dropped."""
         logs: defaultdict[str, list[View]] = defaultdict(list)
         for view in views:
             logs[view.reviewer].append(view)
@@ -68,7 +68,7 @@ class Timings:
         return np.bincount(self.reviewer, values, len(self.reviewers)).astype(float)
 
     def normalisers(self) -> NDArray[np.float64]:
-        """exp(μ − μₐ) for each reviewer a, from means of log time (Damessie et al., 2016).
+        """Each reviewer a's speed factor: exp(μ − μₐ), in mean log time (Damessie et al., 2016).
 
         A time multiplied by it is the normalised dwell time, NDT: what an average reviewer would
         have taken. It is 1 for a reviewer without rows.

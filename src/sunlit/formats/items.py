@@ -36,13 +36,15 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """What a reader makes of an item: its record, the items inside it, and any pages."""
+
     record: Record
     members: Sequence[Item] = ()
     layout: Layout | None = None
 
 
 def clean(text: str) -> str:
-    """One kind of line break, and nothing that could drive a terminal or upset a database."""
+    """The text with one kind of line break, and nothing to upset a terminal or a database."""
     text = text.replace("\r\n", "\n")
     if text.replace("\n", "").replace("\t", "").isprintable():  # Much quicker than searching.
         return text
@@ -82,12 +84,15 @@ class Draft:
             self._body.append(text)
 
     def hidden(self, label: str, text: str) -> None:
-        """Texts under one label form one part. The label is public if that part is included."""
+        """Add hidden text.
+
+        Texts under one label form one part. The label is public if that part is included.
+        """
         if text := clean(text).strip():
             self._hidden.setdefault(label, []).append(text)
 
     def embed(self, name: str, data: bytes) -> None:
-        """A file inside this one becomes a record of its own."""
+        """Add a file that is inside this one. It becomes a record of its own."""
         self.hidden("Embedded files", name)
         self.members.append(Item(name, data))
 

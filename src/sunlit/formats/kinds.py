@@ -98,7 +98,7 @@ FORMATS: dict[str, Format | Container] = {
 
 
 def identify(name: str, file: BinaryIO) -> Format | Container:
-    """By content first, since names lie; by name next; as text at the last."""
+    """A file's format: by content first, since names lie; by name next; as text at the last."""
     head, suffix = file.read(_HEAD), splitext(name)[1].lower()
     if head.startswith(_ZIP):
         from zipfile import ZipFile

@@ -40,7 +40,7 @@ _LOSSES: dict[type, str] = {
 
 
 class _AsWritten(Compat32):
-    """Leaves headers unparsed: the modern policy is slow, and raises on real ones."""
+    """A policy that leaves headers unparsed. The modern one is slow, and raises on real mail."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         value = value.strip()  # Or "base64 " would not be decoded.
@@ -51,7 +51,10 @@ _POLICY = _AsWritten(mangle_from_=False, max_line_length=None)
 
 
 def is_mail(head: bytes) -> bool:
-    """A memo can open with From and To, so only transport headers tell by content."""
+    """Whether a file is mail.
+
+    Only transport headers tell, since a memo can open with From and To.
+    """
     block = b"\n".join(takewhile(bool, _narrow(head).splitlines()))
     return bool(_HEADER.match(block) and _TRANSPORT.search(block))
 
@@ -94,7 +97,7 @@ def read(item: Item) -> Reading:
 
 
 def _narrow(data: bytes) -> bytes:
-    """Without its byte order mark, and in UTF-8 if an editor saved it as UTF-16."""
+    """The message without its byte order mark, and in UTF-8 if an editor saved it as UTF-16."""
     if data.startswith(_WIDE):
         return data.decode("utf-16", "replace").encode()
     return data.removeprefix(codecs.BOM_UTF8)
@@ -111,7 +114,7 @@ def _declare_utf8(message: Message) -> None:
 
 
 def _parse(data: bytes) -> Message:
-    """The parser goes through a body line by line, which only one with parts needs."""
+    """Parse a message. A plain body bypasses the parser, which goes through it line by line."""
     start = blank.end() if (blank := _BLANK_LINE.search(data)) else 0
     message = message_from_bytes(data[:start], policy=_POLICY)
     if not start or message.get_payload() or message.get_content_maintype() != "text":

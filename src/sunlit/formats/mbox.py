@@ -34,14 +34,14 @@ def holds_one(file: BinaryIO) -> bool:
 
 
 def messages(path: Path) -> Iterator[Item]:
-    """Read line by line, since a mailbox can be larger than memory."""
+    """Each message of a mailbox, read line by line since it can be larger than memory."""
     with path.open("rb") as file, _lines(file) as lines:
         for number, text in enumerate(_split(lines), start=1):
             yield Item(str(number), text.encode(lines.encoding), "mail")
 
 
 def _lines(file: BinaryIO) -> TextIOWrapper:
-    """With their own endings. Latin-1 keeps every byte as it is, whatever a message declares."""
+    """The lines with their own endings, in Latin-1, which keeps every byte as it is."""
     file.seek(0)
     wide = (mark := file.read(3)).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     file.seek(len(mark) if mark == codecs.BOM_UTF8 else 0)

@@ -32,7 +32,10 @@ class Transcript:
 
 
 def transcribe(picture: Image) -> Transcript:
-    """Finding which way up a page is takes long, so it is done only for one that reads badly."""
+    """Read the words in a picture.
+
+    Finding which way up a page is takes long, so it is done only for one that reads badly.
+    """
     first = _transcribe(picture, upright=True)
     if first.legible or not first.lettering:
         return first
@@ -62,7 +65,10 @@ def _transcribe(picture: Image, upright: bool) -> Transcript:
 
 
 def _word(word: str, left: int, top: int, width: int, height: int, level: bool) -> Lettering:
-    """Only the word's box is sure, so each letter's reaches well over its neighbours'."""
+    """A word with a box for each letter.
+
+    Only the word's box is sure, so each letter's reaches well over its neighbours'.
+    """
     boxes = np.tile(np.array([left, top, left + width, top + height], np.float32), (len(word), 1))
     if level and not re.search("[\u0590-\u08ff]", word):
         edges = np.arange(len(word))[:, None] + [-0.75, 1.75]

@@ -35,7 +35,7 @@ def read_triples(path: Path) -> list[Triple]:
 
 
 def _unheaded(path: Path, grid: Grid) -> _Lines:
-    """The rows below any title. Columns past the third are dropped if every row has them."""
+    """The rows below any title, less columns past the third if every row has them."""
     rows = [(line, [cell for cell in cells if cell.strip()]) for line, cells in grid]
     first = next((place for place, (_, cells) in enumerate(rows) if len(cells) > 1), 0)
     rows = [(line, cells) for line, cells in rows[first:] if cells]

@@ -36,7 +36,7 @@ class Found:
 
 
 class _Overflow(Exception):
-    """Refuses the outermost item, however deep within it a limit was reached."""
+    """A limit was reached. It refuses the outermost item, however deep within it that happened."""
 
 
 def split(path: Path) -> Iterator[Item] | None:
@@ -107,7 +107,7 @@ def _remembered(kind: Format, data: bytes, occasion: str) -> Reading:
 
 
 def _harmless(name: str) -> str:
-    """The name as that of a temporary file, since a compressed file's member is named from it."""
+    """The name made safe for a temporary file. A compressed file's member is named from it."""
     return re.sub(r"[^\w. -]|^\.", "_", name.rpartition("/")[2][-60:]) or "unnamed"
 
 
@@ -129,7 +129,7 @@ def _distinct(items: Iterable[Item]) -> Iterator[Item]:
 
 
 def unused(name: str, is_taken: Callable[[str], bool], copy: int = 2) -> str:
-    """`memo.txt`, or failing that `memo~2.txt`, `memo~3.txt` and so on, counting from `copy`."""
+    """A free name: `memo.txt`, or else `memo~2.txt` and so on, counting from `copy`."""
     if not is_taken(name):
         return name
     stem, suffix = re.split(r"(?=(?:\.\w{1,5})?$)", name, maxsplit=1)

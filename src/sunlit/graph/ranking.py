@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike, NDArray
 
 
 def rank(truth: ArrayLike, rivals: NDArray[Any]) -> NDArray[np.float64]:
-    """1 + better + ties / 2, along the last axis, so that a constant scorer ranks in the middle.
+    """A score's rank among others.
+
+    1 + better + ties / 2, along the last axis, so that a constant scorer ranks in the middle.
 
     A rival that is NaN does not count.
     """

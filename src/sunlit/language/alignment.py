@@ -1,4 +1,4 @@
-"""Finding where one text repeats another, letter by letter, through wrapping, quoting and OCR.
+"""Local alignment: where one text repeats another, letter by letter, through wrapping and OCR.
 
 Seed and extend, as in BLAST (Altschul et al., 1990). Short runs of letters are looked up in an
 index, so the work grows with the texts and their matches, and not with the number of pairs.
@@ -64,7 +64,7 @@ def letters(text: str) -> str:
 
 
 class AlignmentIndex:
-    """Every text given to it, and every position that it gives, is in `letters`."""
+    """An index of texts to align others with. All its texts and positions are in `letters`."""
 
     def __init__(self, sources: Sequence[str]) -> None:
         self._sources = sources

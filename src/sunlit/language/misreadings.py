@@ -40,7 +40,10 @@ class Misreadings:
         self._automaton = AhoCorasick([form.letters for form in self._forms])
 
     def find(self, text: str) -> Iterator[Match]:
-        """Each whole word that holds a misreading, since its letters' places are unsure too."""
+        """Each whole word that holds a misreading.
+
+        Its letters' places are unsure, so all of it counts.
+        """
         shapes = skeleton(text).translate(_ALIKE) if self._forms else ""
         if not (hits := self._automaton.find_matches_as_indexes(shapes, overlapping=True)):
             return

@@ -90,7 +90,10 @@ class _Places:
         )
 
     def word_around(self, first: int, last: int) -> Span:
-        """No further than a real word runs, or encoded data would make this quadratic."""
+        """The word around a place.
+
+        It stops at a real word's length, so encoded data is not quadratic.
+        """
         starts, ends = range(first, first - _LONGEST_WORD, -1), range(last, last + _LONGEST_WORD)
         return self.span(
             next(filter(self.word_begins, starts), first),

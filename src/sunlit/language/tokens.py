@@ -30,7 +30,10 @@ _LINE_END = re.compile(r"\n[\s>]*+(?=([A-Z][\w-]{0,30}:|cc:)?)")
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """Each distinct word is listed once, so that what is known of it is worked out once."""
+    """A text's tokens.
+
+    Each distinct word is listed once, so that what is known of it is worked out once.
+    """
 
     text: str
     vocabulary: list[str]
@@ -73,7 +76,10 @@ class Tokens:
 
 
 def tokenize(text: str) -> Tokens:
-    """Wrapped lines and their `>` marks leave no token, so quoted mail reads as it was written."""
+    """Split a text into tokens.
+
+    Wrapped lines and their `>` marks leave no token, so quoted mail reads as it was written.
+    """
     pieces = _TOKEN.split(text)
     edges = np.cumsum(np.fromiter(map(len, pieces), np.intp, len(pieces)))
     starts, ends, words = edges[:-1:2], edges[1::2], pieces[1::2]
@@ -95,7 +101,7 @@ def tokenize(text: str) -> Tokens:
 
 @lru_cache(maxsize=2**18)
 def plain(word: str) -> str:
-    """In lower case, with every digit as 0 and every quote mark and dash as on a typewriter."""
+    """A word in lower case, with every digit as 0 and typewriter quote marks and dashes."""
     if not word.isascii():
         word = _UNSEEN.sub("", unicodedata.normalize("NFKC", word)).replace("İ", "I") or word
     return word.lower().translate(_PLAIN)
@@ -113,7 +119,7 @@ def runs(inside: Mask, opens: Mask | None = None) -> tuple[Indices, Indices]:
 
 
 def covering(firsts: Indices, stops: Indices, length: int) -> Mask:
-    """The reverse of `runs`."""
+    """A mask of the tokens in some runs: the reverse of `runs`."""
     depth = np.bincount(firsts, minlength=length + 1) - np.bincount(stops, minlength=length + 1)
     return np.asarray(depth.cumsum()[:-1] > 0)
 

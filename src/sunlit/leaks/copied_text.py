@@ -176,7 +176,7 @@ class _Sought:
             found[key].places.append((public, span))
 
     def _joined(self, runs: Sequence[SharedRun]) -> list[list[SharedRun]]:
-        """Runs from the same sources, with only a small edit between them, are one passage."""
+        """Join the runs from the same sources that have only a small edit between them."""
         passages, sources = [[runs[0]]], self.index.sources
         for before, run in pairwise(runs):
             near = run.first - before.last < PASSAGE

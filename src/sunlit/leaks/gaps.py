@@ -1,4 +1,4 @@
-"""Same-document mosaicing: two versions of a text, each showing what the other withholds."""
+"""Finding what one version of a text shows of the gaps in another (same-document mosaicing)."""
 
 import re
 from abc import ABC, abstractmethod
@@ -40,7 +40,7 @@ _MARKED = re.compile(f"{_BLANK}|{_MARK.pattern}", re.VERBOSE)
 
 
 class Overlap(NamedTuple, Generic[T]):
-    """The text that was searched shows, at `shown`, what `holder` withholds at `withheld`."""
+    """A find: the searched text shows, at `shown`, what `holder` withholds at `withheld`."""
 
     holder: T
     withheld: Span
@@ -100,7 +100,7 @@ class _Text:
 
 
 class GapIndex(ABC, Generic[T]):
-    """The surroundings of gaps. Those that many holders share are indexed once."""
+    """An index of the text around gaps. What many holders share is indexed once."""
 
     def __init__(self, holders: Iterable[tuple[T, str, Sequence[Span]]]) -> None:
         alike: defaultdict[tuple[str, tuple[Span, ...]], list[tuple[T, int]]] = defaultdict(list)

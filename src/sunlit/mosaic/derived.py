@@ -11,13 +11,13 @@ from sunlit.records import Disclosure, Entry, Place, Statement
 
 
 def withholding(disclosure: Disclosure) -> list[Entry]:
-    """The records that are closed or retained, or that a person has redacted, less their cuts."""
+    """The records that are closed, retained or redacted by a person, without their cuts."""
     uncut = (entry.without_cuts() for entry in disclosure.entries)
     return [entry for entry in uncut if entry.deletions or not may_go_out(entry)]
 
 
 def withheld_statements(disclosure: Disclosure) -> list[tuple[Entry, Statement]]:
-    """What those records state and do not show, apart from who wrote to whom."""
+    """What `withholding` records state and do not show, apart from who wrote to whom."""
     found = []
     for entry in withholding(disclosure):
         shown = tuple(entry.shown()) if may_go_out(entry) else ()

@@ -30,14 +30,17 @@ def measure(
     by_cuts: Collection[float],
     others: Mapping[str, Collection[float]],
 ) -> ExposureMeasures:
-    """From each secret's exposure, and its drop under each way of redacting."""
+    """The measures, from each secret's exposure and its drop under each way of redacting."""
     exposure, reducible = fmean(exposures), fmean(own)
     fractions = {name: fraction(drops, own) for name, drops in others.items()}
     return ExposureMeasures(exposure, reducible, exposure - reducible, fmean(by_cuts), fractions)
 
 
 def fraction(drops: Iterable[float], own: Iterable[float]) -> float | None:
-    """Σ drops ÷ Σ own drops. It is negative if the redactions did harm, and None over nothing."""
+    """The share of an evaluator's own reduction that another nominator achieves.
+
+    Σ drops ÷ Σ own drops. It is negative if the redactions did harm, and None over nothing.
+    """
     return float(sum(drops) / total) if (total := sum(own)) > 0 else None
 
 

@@ -10,7 +10,7 @@ _MARKS = str.maketrans({"_": " ", "’": "'", "‘": "'", "‐": "-", "–": "-"
 
 
 def key(triple: Triple) -> Triple:
-    """Without case, spacing or typography. Other punctuation counts: C++ is not C#."""
+    """A triple without case, spacing or typography. Other punctuation counts: C++ is not C#."""
     return Triple(entity_key(triple.head), relation_key(triple.relation), entity_key(triple.tail))
 
 

@@ -15,6 +15,8 @@ from sunlit.progress import Progress, quietly
 
 @dataclass(frozen=True, slots=True)
 class MosaicOptions:
+    """The evaluators, limits and rules of one mosaic check."""
+
     models: Sequence[str] = ()
     """The evaluators for this check: predictors and answerers together."""
     defaults: Sequence[str] = ()

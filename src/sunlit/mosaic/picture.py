@@ -27,7 +27,7 @@ _ROW = 0.85
 
 
 def picture(found: Finding) -> Figure | None:
-    """None for a question, or where there is no evidence."""
+    """A figure of a triple's evidence; None for a question, or where there is no evidence."""
     if not isinstance(secret := found.secret, Triple):
         return None
     chains = [[link.triple for link in chain.links if link.triple] for chain in found.evidence]
@@ -46,7 +46,10 @@ def picture(found: Finding) -> Figure | None:
 
 
 def _layout(secret: Triple, chains: list[list[Triple]]) -> dict[str, Point]:
-    """The secret runs along the top, and each path that meets a new entity takes a row below."""
+    """Each entity's place in the figure.
+
+    The secret runs along the top, and each path that meets a new entity takes a row below.
+    """
     points: dict[str, Point] = {entity_key(secret.tail): (1, 0), entity_key(secret.head): (0, 0)}
     for chain in chains:
         row = min(y for _, y in points.values()) - 1

@@ -15,7 +15,10 @@ _MOST_PICTURES = 30
 
 
 def report(checked: Sequence[ListedFinding], limits: Limits) -> Report:
-    """The most pressing first. A derived secret is listed only if the release tells on it."""
+    """A report on each secret.
+
+    The most pressing first. A derived secret is listed only if the release tells on it.
+    """
     order = list(Verdict)
     listed = sorted(
         (each for each in checked if each.confirmed or each.cut),

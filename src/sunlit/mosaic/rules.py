@@ -41,12 +41,12 @@ class WrittenRule:
 
 
 def starting_rules() -> list[WrittenRule]:
-    """For the relations that the extractor reads, since a small collection teaches none."""
+    """The rules that ship, for the extractor's relations, since a small collection teaches none."""
     return parse_rules(files(__package__).joinpath("starting.rules").read_text("utf-8"), "Sunlit")
 
 
 def parse_rules(text: str, source: str) -> list[WrittenRule]:
-    """One rule to a line. A `#` at the start of a line or after a space begins a comment."""
+    """Read one rule from each line. A `#` at its start or after a space begins a comment."""
     rules = []
     for number, line in enumerate(text.splitlines(), start=1):
         if written := re.split(r"(?:^|\s)#", line)[0].strip():
@@ -58,7 +58,10 @@ def parse_rules(text: str, source: str) -> list[WrittenRule]:
 
 
 def with_symmetries(rules: Sequence[WrittenRule]) -> Iterator[WrittenRule]:
-    """Given r(X, Y) ← r(Y, X), every rule also holds with r the other way round."""
+    """The rules, and their forms with each symmetric relation turned round.
+
+    Given r(X, Y) ← r(Y, X), every rule also holds with r the other way round.
+    """
     symmetric = {rule.relation for rule in rules if rule.path == (Step(rule.relation, True),)}
     for rule in rules:
         ways = ({s, _turned(s)} if s.relation in symmetric else {s} for s in rule.path)

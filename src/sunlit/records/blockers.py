@@ -10,6 +10,8 @@ from sunlit.results import INTERNAL
 
 
 class BlockerKind(StrEnum):
+    """Why a release is blocked."""
+
     PASSAGE = "passage"
     """A long run of withheld words would go out elsewhere."""
     PHRASE = "phrase"
@@ -32,6 +34,8 @@ class BlockerKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Blocker:
+    """One thing that stops a release until a person settles it."""
+
     id: str
     """What `accept` and `withhold` take. Nothing may be read from its form."""
     kind: BlockerKind

@@ -46,7 +46,7 @@ class Entry:
 
     @property
     def withheld(self) -> bool:
-        """Closed, retained or sent for consultation."""
+        """Whether it is closed, retained or sent for consultation."""
         return self.decision is not None and not self.opened
 
     def hidden(self, *, included: bool) -> list[Part]:

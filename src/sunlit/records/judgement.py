@@ -16,7 +16,7 @@ class Outcome(StrEnum):
 
     @property
     def past(self) -> str:
-        """As a schedule words it."""
+        """The outcome as a schedule words it."""
         return _PAST[self]
 
 
@@ -30,6 +30,8 @@ _PAST = {
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """A person's outcome for one version of a record, with its grounds."""
+
     id: int
     outcome: Outcome
     codes: tuple[str, ...]

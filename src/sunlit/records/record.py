@@ -18,6 +18,8 @@ class PartKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Part:
+    """A range of a record's text: a header, the body, hidden content or the name."""
+
     kind: PartKind
     start: int
     end: int
@@ -59,7 +61,10 @@ class Layout:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """Parts are in order, never overlap, and leave only their labels and line breaks between."""
+    """One text, with its parts and pages.
+
+    Parts are in order, never overlap, and leave only their labels and line breaks between.
+    """
 
     text: str
     parts: tuple[Part, ...]
@@ -77,7 +82,7 @@ class Record:
         return cls(text, (Part(PartKind.BODY, 0, len(text)),))
 
     def named(self, name: str) -> Self:
-        """With the file's name last, so that duplicates agree on every other offset."""
+        """The record with the file's name last, so that duplicates agree on every other offset."""
         if not name:
             return self
         text = f"{self.text}\n\n{name}"

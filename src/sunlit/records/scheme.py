@@ -24,6 +24,8 @@ class Exemption:
 
 @dataclass(frozen=True, slots=True)
 class Scheme:
+    """The exemptions that a team may cite."""
+
     name: str
     exemptions: tuple[Exemption, ...]
 

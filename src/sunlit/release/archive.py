@@ -38,7 +38,10 @@ _LONGEST_DESCRIPTION = 7999
 
 
 class _File(NamedTuple):
-    """Named by number, since a catalogue shows the name even of a closed file."""
+    """A file in the bag.
+
+    It is named by number, since a catalogue shows even a closed file's name.
+    """
 
     path: PurePosixPath
     source: Path
@@ -55,7 +58,7 @@ def write(
     public: Path,
     digests: Mapping[str, str],
 ) -> list[str]:
-    """Gives a note of each thing that the metadata lacks or assumes."""
+    """Write the bag, and give a note of each thing that the metadata lacks or assumes."""
     private_folder(folder)
     found = closures.closures_of(contents.entries, contents.scheme)
     is_british = any(each.code in ACCEPTED_CODES for each in contents.scheme.exemptions)
@@ -87,7 +90,10 @@ def _files(
     contents: Contents,
     is_british: bool,
 ) -> Iterator[_File]:
-    """The original is open only if all of it is. It is closed only on grounds that are accepted."""
+    """The files to transfer or hold back for one record.
+
+    The original is open only if all of it is. It is closed only on grounds that are accepted.
+    """
     if not (decision := entry.decision):
         return
     accepted = closure.years.keys() <= ACCEPTED_CODES or not is_british

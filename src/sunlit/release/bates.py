@@ -34,7 +34,7 @@ class Bates:
 
 
 class PageCount(NamedTuple):
-    """A record that needs numbers."""
+    """The pages of one record that need numbers."""
 
     record: int
     family: int
@@ -69,7 +69,10 @@ def checked_prefix(prefix: str) -> str:
 
 
 def number(counts: Iterable[PageCount], prefix: str, issued: Mapping[str, Issue]) -> Numbering:
-    """A family keeps its numbers while it is unchanged. Otherwise all of it takes new ones."""
+    """Give each record its Bates numbers.
+
+    A family keeps its numbers while it is unchanged. Otherwise all of it takes new ones.
+    """
     families = defaultdict(list)
     for record in counts:
         families[record.family].append(record)

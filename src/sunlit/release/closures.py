@@ -16,7 +16,7 @@ REVIEW_YEARS = 10
 
 @dataclass(slots=True)
 class Closure:
-    """An original holds its attachments, so their grounds are its grounds too."""
+    """The grounds that keep an original closed, including those of its attachments."""
 
     years: dict[str, int] = field(default_factory=dict)
     """By exemption code."""
@@ -44,7 +44,7 @@ def closures_of(entries: Sequence[Entry], scheme: Scheme) -> dict[int, Closure]:
 
 
 def own_date(entry: Entry, decision: Decision) -> date | None:
-    """A date later than the review itself is a clock's mistake."""
+    """The record's own date, unless it is later than the review, which is a clock's mistake."""
     made = entry.record.date and entry.record.date.date()
     return made if made and made <= decision.at.date() else None
 

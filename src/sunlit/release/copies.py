@@ -13,7 +13,7 @@ _AMOUNTS = (5, 10, 20, 50, 100)
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """Stands where text was withheld."""
+    """The mark that stands where text was withheld."""
 
     labels: tuple[str, ...]
     words: int
@@ -38,7 +38,7 @@ Piece = str | Mark | Note
 
 @dataclass(frozen=True, slots=True)
 class Copy:
-    """Holds nothing that is withheld, so no renderer can leak it."""
+    """A record's public text. It holds nothing that is withheld, so no renderer can leak it."""
 
     number: str
     pieces: tuple[Piece, ...]

@@ -68,7 +68,7 @@ def pages_of(copy: Copy) -> int:
 def public_pages(
     entry: Entry, areas: Areas, scheme: Scheme, *, words: bool = True
 ) -> list[PublicPage]:
-    """Without `words`, the pages will have no text layer."""
+    """A record's own pages as they go out. Without `words`, they will have no text layer."""
     record = entry.record
     found: list[list[Word]] = [[] for _ in record.pages]
     covers: list[list[Cover]] = [[] for _ in record.pages]
@@ -100,7 +100,7 @@ def one_page(document: Printout, page: int) -> bytes:
 
 
 def slip_sheet(number: str, labels: str, description: str) -> Copy:
-    """Stands for a record that is withheld in full."""
+    """The page that stands for a record which is withheld in full."""
     grounds = f" under {labels}" if labels else ""
     heading = Note(f"Record {number} is withheld in full{grounds}.")
     pieces: tuple[Piece, ...] = (heading, Note(f"\n\n{description}".rstrip()))
@@ -118,7 +118,10 @@ def write_slip_sheet(path: Path, document: Printout) -> None:
 
 
 def write_marked_up(path: Path, entry: Entry, source: LayoutFiles | None, scheme: Scheme) -> None:
-    """The copy with what is withheld still legible. Of a paged record, only the pages affected."""
+    """Write a copy with what is withheld still legible.
+
+    Of a paged record, it has only the pages affected.
+    """
     number, sections = public_number(entry.number), entry.sections()
     left = f"Record {number}, marked up"
     pages: Iterable[tuple[str, Canvas]] = ()

@@ -40,7 +40,7 @@ def staged(out: Path) -> Iterator[Path]:
 
 
 def flush_to_disk() -> None:
-    """One flush for many small files, which is far quicker than one each."""
+    """Flush every pending write. One flush for many small files is far quicker than one each."""
     if hasattr(os, "sync"):
         os.sync()
 
@@ -52,7 +52,7 @@ def private_folder(path: Path) -> Path:
 
 
 def public_folder(out: Path) -> Path:
-    """`out` may be a release, or its public folder alone."""
+    """The public folder of `out`, which may be a release or that folder itself."""
     public = out / "public" if (out / "public").is_dir() else out
     if not public.is_dir():
         raise NotFound(f"There is no release at {out}.")
@@ -71,7 +71,7 @@ def digests(public: Path) -> dict[str, str]:
 
 
 def fingerprint(public: Path) -> str:
-    """Identifies a public folder by its files' names and content, wherever it is moved."""
+    """A digest of a public folder's file names and content, which holds wherever it is moved."""
     return fingerprint_of(digests(public))
 
 

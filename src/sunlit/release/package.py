@@ -79,7 +79,7 @@ def plan(contents: Contents, prefix: str, issued: Mapping[str, bates.Issue]) -> 
 def write(
     folder: Path, contents: Contents, planned: Production, report: Callable[[int, int], None]
 ) -> Iterator[Approved]:
-    """Gives each file once it is verified. `report` is told how many pages of all are done."""
+    """Write the public folder, giving each file once verified. `report` is told the pages done."""
     done, total = 0, sum(each.bates.pages for each in planned.listed.values())
 
     def advance(pages: int) -> None:

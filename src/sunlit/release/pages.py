@@ -76,11 +76,11 @@ def png(source: Path | bytes, page: int, width: int) -> bytes:
     return output.getvalue()
 
 
-def burn(source: Path, leaves: Sequence[PublicPage], *, see_through: bool = False) -> list[Canvas]:
-    """With `see_through`, what is withheld is only tinted, for the team to read."""
+def burn(source: Path, pages: Sequence[PublicPage], *, see_through: bool = False) -> list[Canvas]:
+    """Paint each deletion into its page. With `see_through` it is only tinted, for the team."""
     with opened(source) as document:
         return [
-            _burn(document[public_page.page], public_page, see_through) for public_page in own_pages
+            _burn(document[public_page.page], public_page, see_through) for public_page in pages
         ]
 
 
@@ -115,7 +115,7 @@ def _burn(page: pypdfium2.PdfPage, public_page: PublicPage, see_through: bool) -
 
 
 def _render(page: pypdfium2.PdfPage, scale: float) -> Pixels:
-    """Red, green, blue and a spare byte. Annotations and form values are hidden parts.
+    """A page's pixels as red, green, blue and a spare byte, without annotations or form values.
 
     The pixels last until the next page is rendered, so hold `PDFIUM` while using them.
     """
@@ -172,7 +172,7 @@ def _past_ink(inked: NDArray[np.bool_], low: int, high: int, most: int) -> tuple
 
 
 def _rounded_up(inked: NDArray[np.bool_], low: int, high: int, step: int) -> tuple[int, int]:
-    """An exact width would narrow down a name, so take blank paper up to the next step."""
+    """Widen a box over blank paper to a round width. An exact one would narrow down a name."""
     wanted, gutter = -(high - low) % step, step // 16
     after = min(wanted, max(_leading(~inked[high:]) - gutter, 0))
     before = min(wanted - after, max(_leading(~inked[:low][::-1]) - gutter, 0))
@@ -184,7 +184,7 @@ def _leading(flags: NDArray[np.bool_]) -> int:
 
 
 def _label(text: str, area: Rectangle, see_through: bool) -> list[Drawing]:
-    """The exemption, where the deletion has room for it. The page's stamp names it anyway."""
+    """Draw the exemption in a deletion that has room for it. The page's stamp names it anyway."""
     shaped = shaping.drawn(text)
     if see_through:
         return [Drawing(shaped, area.left, area.top + 1, 4.5, BLACK)]
@@ -196,7 +196,7 @@ def _label(text: str, area: Rectangle, see_through: bool) -> list[Drawing]:
 
 
 def _picture(pixels: Pixels, points: tuple[float, float]) -> Picture:
-    """Print is smallest and sharpest in sixteen greys. Colour and photographs need JPEG."""
+    """Encode a page: print in sixteen greys, which is small and sharp, and the rest as JPEG."""
     rows, columns, _ = pixels.shape
     red, green, blue = (pixels[::4, ::4, band].astype(np.int16) for band in range(3))
     coloured = bool(max(abs(red - green).max(), abs(blue - green).max()) > 24)

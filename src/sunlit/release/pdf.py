@@ -29,7 +29,7 @@ _TO_UNICODE = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
 
 
 def write(file: BinaryIO, title: str, canvases: Iterable[Canvas]) -> None:
-    """`title` is letters, digits and spaces."""
+    """Write the canvases as one PDF. `title` is letters, digits and spaces."""
     writer = _Writer(file)
     pages = [writer.page(canvas) for canvas in canvases]
     writer.font()

@@ -40,7 +40,7 @@ _WIDTHS = _Widths()
 
 
 def widths(text: str) -> Iterator[int]:
-    """Of each character in the embedded font."""
+    """The width of each character in the embedded font."""
     return map(_WIDTHS.__getitem__, text)
 
 

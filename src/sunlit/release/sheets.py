@@ -65,12 +65,12 @@ def as_csv(table: Rows) -> bytes:
 
 
 def _inert(text: str) -> str:
-    """What a spreadsheet will not take for a formula."""
+    """A cell's text in a form that a spreadsheet will not take for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _on_one_line(text: str) -> str:
-    """A load file has a line for each row, and writes a line break within a field as ®."""
+    """A field with each line break written as ®, since a load file has one line for each row."""
     return "\N{REGISTERED SIGN}".join(text.replace(DAT.delimiter, " ").splitlines())
 
 
@@ -113,5 +113,5 @@ def _range(listed: NumberedListing) -> tuple[str, str]:
 
 
 def _path(path: str) -> str:
-    """The tools that read load files expect Windows paths."""
+    """A path with backslashes, as the tools that read load files expect."""
     return path.replace("/", "\\")

@@ -58,7 +58,10 @@ def page_count(runs: Iterable[TextRun], *, headed: bool = False) -> int:
 
 
 def typeset(runs: Iterable[TextRun], *, headed: bool = False) -> Iterator[Canvas]:
-    """`headed` text opens with mail headers, which end at the first blank line."""
+    """Set text as pages.
+
+    `headed` text opens with mail headers, which end at the first blank line.
+    """
     for lines in batched(_lines(runs, headed), _LINES):
         canvas = Canvas(WIDTH, HEIGHT)
         for row, line in enumerate(lines):
@@ -137,7 +140,7 @@ def _wrapped(paragraph: list[TextRun], measure: int) -> Iterable[list[TextRun]]:
 
 
 def _filled(text: str, measure: int) -> Iterator[str]:
-    """Breaks lines a line at a time, which is many times quicker than a word at a time."""
+    """Break plain text a line at a time, which is many times quicker than a word at a time."""
     edges, start = list(accumulate(shaping.widths(text), initial=0)), 0
     while (end := bisect_right(edges, edges[start] + measure) - 1) < len(text):
         space = text.rfind(" ", start + 1, end + 1)

@@ -152,7 +152,10 @@ def _letters(text: str) -> Counter[str]:
 
 
 def _is_burnt(page: pypdfium2.PdfPage, boxes: list[Box]) -> bool:
-    """Looks at the picture itself, so that a box laid on top of it counts for nothing."""
+    """Whether the picture itself is black in an area.
+
+    A box laid on top of it counts for nothing.
+    """
     pictures = list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
     if len(pictures) != 1:
         return False

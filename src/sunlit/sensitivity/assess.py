@@ -38,7 +38,10 @@ def score(
     classifier: Classifier,
     seed: int,
 ) -> Assessment:
-    """By position in the store, `judged` says which records are sensitive and `coded` says why."""
+    """Train on what is judged, and score every record in the store.
+
+    By position in the store, `judged` says which records are sensitive and `coded` says why.
+    """
     known = np.array(sorted(judged), int)
     sensitive = np.array([judged[row] for row in known], bool)
     tally = f"{sensitive.sum():,} sensitive and {(~sensitive).sum():,} other judged records"
@@ -85,7 +88,10 @@ def _guess(
     coded: Mapping[int, tuple[str, ...]],
     tally: str,
 ) -> Assessment:
-    """Cues flag records and order them. Likeness to any sensitive record only orders them."""
+    """Scores for a collection with too few judgements to train on.
+
+    Cues flag records and order them. Likeness to any sensitive record only orders them.
+    """
     features = joined(
         list(store.blocks(["cues", "meaning"] if sensitive.any() else ["cues"], None))
     )

@@ -41,7 +41,7 @@ class Crossing:
         background: Sequence[Triple] = (),
         seed: int = 0,
     ) -> None:
-        """Embeddings are pretrained on the `background` graph, if there is one."""
+        """Split and describe the records. Embeddings are pretrained on any `background` graph."""
         self.sensitive, self._classifiers, self._seed = sensitive, classifiers, seed
         self.documents = list(
             documents_of(records, analysed=any(c.needs_analysis for c in classifiers))

@@ -45,7 +45,10 @@ class TripleScorer:
 
 @dataclass(frozen=True, slots=True)
 class Explainer:
-    """With nothing given, it explains the guess that markings and cue words make."""
+    """What finds the reasons for a score.
+
+    With nothing given, it explains the guess that markings and cue words make.
+    """
 
     columns: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
     term_weights: NDArray[np.float32] = field(default_factory=lambda: np.empty(0, np.float32))
@@ -103,7 +106,10 @@ class Explainer:
 
 
 def _add_cues(record: Record, terms: dict[str, float], passages: dict[Span, float]) -> None:
-    """A cue's log-odds are on another scale than a term's weight, so each is taken as a share."""
+    """Add the cues to a record's terms and passages.
+
+    A cue's log-odds are on another scale than a term's weight, so each is taken as a share.
+    """
     units = [max(max(each.values(), default=0), 1e-9) for each in (terms, passages)]
     spans, found = iter(list(passages)), cues.found(record.content)
     span = next(spans, None)

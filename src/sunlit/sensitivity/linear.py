@@ -19,7 +19,7 @@ ScoreTable = NDArray[np.floating]
 
 @dataclass(frozen=True, slots=True)
 class LinearModel:
-    """w·x + b."""
+    """A linear score, w·x + b."""
 
     weights: NDArray[np.float64]
     bias: float
@@ -30,7 +30,7 @@ class LinearModel:
 
 @dataclass(frozen=True, slots=True)
 class TermLine:
-    """A line over TF-IDF vectors."""
+    """A linear score over TF-IDF vectors."""
 
     idf: NDArray[np.float64]
     line: LinearModel
@@ -41,7 +41,7 @@ class TermLine:
 
 @dataclass(frozen=True, slots=True)
 class DenseLine:
-    """A line over standardised columns.
+    """A linear score over standardised columns.
 
     A row that lies further out than any it was trained on is first drawn in to that distance.
     Otherwise a record unlike all those judged, such as a very long one, would get a wild score.
@@ -63,7 +63,7 @@ class DenseLine:
 
 
 def idf_of(counts: csr_array) -> NDArray[np.float64]:
-    """ln((1 + N) / (1 + df)) + 1, and zero for a term that no record has."""
+    """Inverse document frequency: ln((1 + N) / (1 + df)) + 1, or zero for a term in no record."""
     frequency = np.bincount(counts.indices, minlength=counts.shape[1])
     by_frequency = np.log((1 + counts.shape[0]) / np.arange(1, counts.shape[0] + 2)) + 1
     by_frequency[0] = 0
@@ -84,7 +84,9 @@ def term_svm(counts: csr_array, sensitive: Flags, cost: float, seed: int) -> Ter
 
 
 def telling_term_svm(counts: csr_array, sensitive: Flags, cost: float, seed: int) -> TermLine:
-    """With idf × √|log(p/q)|, for a term's smoothed shares p and q of the two classes' terms.
+    """A linear SVM that weighs each term by how far it tells the classes apart.
+
+    With idf × √|log(p/q)|, for a term's smoothed shares p and q of the two classes' terms.
 
     After the naive Bayes weighting of Wang and Manning (2012).
     """
@@ -109,7 +111,10 @@ def balanced_sample(sensitive: Flags, seed: int) -> NDArray[np.intp]:
 
 
 def dense_svm(rows: ScoreTable, sensitive: Flags, cost: float, seed: int) -> DenseLine:
-    """On columns of equal variance, in rows of about unit length, so that one C suits any view."""
+    """A linear SVM on standardised columns.
+
+    Rows are of about unit length, so that one C suits any view.
+    """
     centre, spread = rows.mean(axis=0), rows.std(axis=0)
     varies = spread > 1e-4 * abs(centre)
     scale = np.where(varies, spread * np.sqrt(varies.sum()), np.inf)

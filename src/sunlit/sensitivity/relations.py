@@ -31,17 +31,20 @@ _NEGLIGIBLE = 1e-6
 
 
 def kgre(heads: Vectors, relations: Vectors, tails: Vectors, basis: Vectors) -> Vectors:
-    """r alone."""
+    """KGRE's vector for a triple: r alone."""
     return relations
 
 
 def concat(heads: Vectors, relations: Vectors, tails: Vectors, basis: Vectors) -> Vectors:
-    """[h, r, t]."""
+    """CONCAT's vector for a triple: [h, r, t]."""
     return np.hstack([heads, relations, tails])
 
 
 def reldiff(heads: Vectors, relations: Vectors, tails: Vectors, basis: Vectors) -> Vectors:
-    """r − u/‖u‖, where u = P(h∘t) and P projects onto the relations' span; r if u vanishes."""
+    """RelDiff's vector for a triple.
+
+    r − u/‖u‖, where u = P(h∘t) and P projects onto the relations' span; r if u vanishes.
+    """
     pairs = (heads * tails) @ basis.T @ basis
     lengths = np.linalg.norm(pairs, axis=1, keepdims=True)
     return np.asarray(relations - pairs / np.where(lengths > _NEGLIGIBLE, lengths, np.inf))
@@ -66,7 +69,10 @@ class Pretrained:
     def on(
         cls, background: Iterable[Triple], upcoming: Iterable[Triple], method: str, seed: int
     ) -> Self:
-        """An entity carries over when both graphs give it the same name, whatever its case."""
+        """Pretrain on a background graph.
+
+        An entity carries over when both graphs give it the same name, whatever its case.
+        """
         known = graph_of([background])
         vocabulary = Vocabulary.of(known, graph_of([upcoming]))
         sizes = len(vocabulary.entities), len(vocabulary.relations)

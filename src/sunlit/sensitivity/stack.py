@@ -73,7 +73,10 @@ class Stack:
         return np.asarray(expit(self.calibration(self.top.held_out[:, None])))
 
     def explainer(self, space: RelationSpace | None) -> Explainer:
-        """From the members that count in favour. `space` is where the relation view came from."""
+        """The stack's explainer, from the members that count in favour.
+
+        `space` made the relation view.
+        """
         shares = zip(self.members, self.top.scorer.weights, strict=True)
         heeded = {each.member.view: each.model.scorer for each, share in shares if share > 0}
         triples = None
@@ -144,13 +147,13 @@ def held_out_scores(members: Sequence[Trained]) -> ScoreTable:
 def scored_in_blocks(
     scorer: Callable[[Any], NDArray[Any]], matrix: csr_array, columns: NDArray[np.int32] | None
 ) -> NDArray[Any]:
-    """The scorer on the narrowed matrix, a few thousand rows at a time to bound the memory."""
+    """Score the narrowed matrix, a few thousand rows at a time to bound the memory."""
     blocks = (matrix[start : start + _BLOCK] for start in range(0, matrix.shape[0], _BLOCK))
     return np.concatenate([scorer(narrowed(block, columns)) for block in blocks])
 
 
 def narrowed(matrix: csr_array, columns: NDArray[np.int32] | None) -> csr_array:
-    """Only those columns, and a last one that takes all the others; or else the dense matrix."""
+    """The matrix with only those columns and a last one for all the others; or else made dense."""
     if columns is None:
         return matrix.toarray()
     layout = matrix.data, look_up(columns, matrix.indices), matrix.indptr.astype(np.int32)

@@ -19,7 +19,7 @@ Scorer = TypeVar("Scorer", bound=Callable[[Any], Margins])
 
 
 def learnable(sensitive: Flags) -> bool:
-    """Two of each kind are the fewest that leave one of each to train on while one is held out."""
+    """Whether there are two records of each kind: one to train on while the other is held out."""
     return bool(min(sensitive.sum(), (~sensitive).sum()) >= 2)
 
 

@@ -115,7 +115,7 @@ def _ngrams(documents: Sequence[Document]) -> csr_array:
 
 
 def _enriched(documents: Sequence[Document]) -> csr_array:
-    """With a token for the relation of each triple."""
+    """The terms, with a token for the relation of each triple."""
     return count_ngrams(
         [[*d.terms, *(t.relation for t in d.triples)] for d in documents], LONGEST_NGRAM
     )
@@ -149,7 +149,7 @@ def _meaning(documents: Sequence[Document]) -> csr_array:
 
 @cache
 def _directions() -> NDArray[np.float32]:
-    """At one length, because who is speaking to whom lies in the commonest words."""
+    """The word vectors at unit length. Who is speaking to whom lies in the commonest words."""
     table = vectors.table()[:, :_MEANING_WIDTH]
     return np.asarray(table / np.linalg.norm(table, axis=1, keepdims=True))
 
@@ -240,7 +240,7 @@ def describe(
 
 
 def joined(batches: Sequence[Features]) -> Features:
-    """Empties the batches as it goes, so that little is held twice."""
+    """The batches as one set of features. It empties them as it goes, so little is held twice."""
     return {v: vstack([batch.pop(v) for batch in batches], format="csr") for v in list(batches[0])}
 
 

@@ -55,7 +55,7 @@ def read_background(folder: Path) -> list[Triple]:
 def study_graph(
     crossing: Crossing, background: Sequence[Triple], drawn: RelationSpace | None, seed: int
 ) -> GraphStudy | None:
-    """None when there are no triples."""
+    """The graph's statistics; None when there are no triples."""
     triples = graph_of(crossing.stated)
     if not triples:
         return None

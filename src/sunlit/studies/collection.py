@@ -41,7 +41,7 @@ class Collection:
 
 
 def load(records: Path, labels: Path) -> Collection:
-    """`records` is a folder of files, a mailbox, or a table of `ref` and `text`."""
+    """The labelled records in a folder of files, a mailbox, or a table of `ref` and `text`."""
     given = read_labels(labels)
     if not given:
         raise BadInput(f"{labels} has no rows below its header.")

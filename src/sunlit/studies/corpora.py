@@ -187,7 +187,10 @@ class _Article:
         return first if first and first[0].type == "person" and first[0].start < 12 else []
 
     def example(self) -> LabelledText:
-        """In a biography, every name, date and number is taken to identify, as are callings."""
+        """The document as a labelled text.
+
+        In a biography, every name, date and number is taken to identify, as are callings.
+        """
         mentions = [mention for entity in self.entities for mention in entity]
         if not self.subject:
             return LabelledText(self.text, mentions)
@@ -199,7 +202,10 @@ class _Article:
         return LabelledText(self.text, mentions, identifying)
 
     def passages(self) -> list[LabelledPassage]:
-        """A fact of the article is taken to be stated wherever its evidence names both ends."""
+        """The document's sentences with their relations.
+
+        A fact of the article is taken to be stated wherever its evidence names both ends.
+        """
         subject = self.subject
         pronouns = [m.span() for m in re.finditer(r"\b(?i:he|she|his|her)\b", self.text)]
         entities = [

@@ -103,7 +103,10 @@ def study_graph_mosaic(
     folder: Path | None = None,
     progress: Progress = quietly,
 ) -> GraphMosaicStudy:
-    """`names` are for the entities in the examples. Trained models are kept in `folder`."""
+    """Hide some triples as secrets, and measure how each model infers and protects them.
+
+    `names` are for the entities in the examples. Trained models are kept in `folder`.
+    """
     wanted = list(dict.fromkeys(name.strip().lower() for name in models))
     if not wanted:
         raise BadInput("Name at least one predictor.")
@@ -235,7 +238,10 @@ class _Run:
 
 
 def _class(runs: Sequence[_Run], secret: int) -> str:
-    """A model infers a secret when it ranks it first or second."""
+    """The paper's class for a secret.
+
+    A model infers a secret when it ranks it first or second.
+    """
     threshold = _LIMITS.threshold
     inferring = [run for run in runs if run.before[secret] >= threshold]
     newly = [run for run in inferring if run.threats[secret].public < threshold]

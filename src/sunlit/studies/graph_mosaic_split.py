@@ -23,7 +23,7 @@ class Split:
 
 
 def split(triples: Sequence[Triple], secrets: str, number: int, seed: int) -> Split:
-    """So many secrets; then a third of the rest is under review, and the remainder public."""
+    """Draw so many secrets, put a third of the rest under review, and make the remainder public."""
     select, distinct = choose(SELECTIONS, secrets, "kind of secret"), sorted(set(triples))
     if len(distinct) < 2 * number:
         raise BadInput(
@@ -45,7 +45,10 @@ def _at_random(edges: Edges, number: int, random: np.random.Generator) -> Number
 
 
 def _by_attachment(edges: Edges, number: int, random: np.random.Generator) -> Numbers:
-    """Half the draws weigh a triple by the earlier secrets that touch its head and its tail."""
+    """Draw secrets by preferential attachment.
+
+    Half the draws weigh a triple by the earlier secrets that touch its head and its tail.
+    """
     touching, free = np.zeros(edges.max() + 1), np.ones(len(edges), bool)
     for _ in range(number):
         weights = (touching[edges[:, 0]] + touching[edges[:, 2]]) * free

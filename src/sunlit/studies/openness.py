@@ -106,7 +106,10 @@ def study_openness(
     seed: int = 0,
     progress: Progress = quietly,
 ) -> OpennessStudy:
-    """`words_per_second` is for simulated times. The higher it is, the less length matters."""
+    """Compare the orders by records opened per hour.
+
+    `words_per_second` is for simulated times. The higher it is, the less length matters.
+    """
     if samples < 1 or not 0 < words_per_second < inf:
         raise BadInput("The samples and the words per second must be numbers above 0.")
     progress("Reading", 0, None)

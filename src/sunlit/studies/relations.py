@@ -87,7 +87,10 @@ def study_relations(
 def measure(
     model: Extractor, passages: Sequence[LabelledPassage], progress: Progress, protocol: str = ""
 ) -> RelationStudy:
-    """What is found of a relation counts only in the passages where it was looked for."""
+    """An extractor's precision, recall and F1.
+
+    What is found of a relation counts only in the passages where it was looked for.
+    """
     if not any(passage.facts for passage in passages):
         raise BadInput("The passages to score hold no facts.")
     pairs: list[tuple[Sequence[RelationMention], Sequence[RelationMention]]] = []

@@ -159,7 +159,7 @@ def _outcomes(probes: list[Probe]) -> Iterator[_Outcome]:
 
 
 def _evaluator(outcomes: list[_Outcome], nominators: dict[str, list[list[Spot]]]) -> Evaluator:
-    """A nominator's choice is the first of its ranking."""
+    """One evaluator's row of the table. A nominator's choice is the first of its ranking."""
     wins = {
         name: [bool(r) and r[0] in o.breaking for o, r in zip(outcomes, rankings, strict=True)]
         for name, rankings in nominators.items()
@@ -196,7 +196,10 @@ def _cuts(needed: list[_Outcome]) -> CutCounts:
 
 
 def _suggestions(reducible: list[_Outcome]) -> Suggestions | None:
-    """If b of n sentences protect, k at random hold one with chance 1 − C(n−b, k) ÷ C(n, k)."""
+    """How often the evaluator's evidence protects, beside chance.
+
+    If b of n sentences protect, k at random hold one with chance 1 − C(n−b, k) ÷ C(n, k).
+    """
 
     def by_chance(each: _Outcome, drawn: int) -> float:
         return 1 - comb(each.sentences - len(each.breaking), drawn) / comb(each.sentences, drawn)

@@ -9,7 +9,7 @@ from sunlit.studies.corpora import read_objects
 
 
 def read_questions(path: Path) -> list[LabelledQuestion]:
-    """JSON or JSON Lines, with pairs as HotpotQA has them, or columns as its mirrors do."""
+    """Read JSON or JSON Lines, with pairs as HotpotQA has them, or columns as its mirrors do."""
     return read_objects(path, lambda each: [_example(each)])
 
 
@@ -54,7 +54,7 @@ def _paragraph(title: Any, sentences: Any) -> Paragraph:
 
 
 def _text(value: Any, what: str) -> str:
-    """A year may have been saved as a number."""
+    """A value as text, since a year may have been saved as a number."""
     if (
         isinstance(value, bool)
         or not isinstance(value, str | int | float)

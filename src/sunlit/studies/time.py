@@ -111,7 +111,10 @@ class TimeStudy:
 def study_time(
     records: Path, log: Path, *, classifier: str = "default", seed: int = 0
 ) -> TimeStudy:
-    """`log` has `ref`, `sensitive` and `seconds`, and optionally `reviewer`, `at` and `fold`."""
+    """Fit and score the time models on a log of reviews.
+
+    `log` has `ref`, `sensitive` and `seconds`, and optionally `reviewer`, `at` and `fold`.
+    """
     collection = load(records, log)
     timed = logged(collection)
     kept = _committed(timed, log)
@@ -136,7 +139,10 @@ def study_time(
 
 
 def fit(actual: NDArray[np.float64], predicted: NDArray[np.float64], features: int) -> Fit:
-    """R² = 1 − Σ(y − ŷ)² / Σ(y − ȳ)², and adjusted R² = 1 − (1 − R²)(n − 1) / (n − k − 1)."""
+    """How well predictions fit.
+
+    R² = 1 − Σ(y − ŷ)² / Σ(y − ȳ)², and adjusted R² = 1 − (1 − R²)(n − 1) / (n − k − 1).
+    """
     error, size = float(np.mean((actual - predicted) ** 2)), len(actual)
     r2 = nan if np.allclose(actual, actual[0]) else 1 - error / float(actual.var())
     freedom = size - features - 1

@@ -54,7 +54,7 @@ def create_app(bench: Workbench) -> FastAPI:
 
 @asynccontextmanager
 async def _with_threads(_: FastAPI) -> AsyncIterator[None]:
-    """A request that waits for long work holds a thread. Such must not crowd out reviewing."""
+    """Allow many threads, so that requests which wait for long work do not crowd out reviewing."""
     current_default_thread_limiter().total_tokens = _THREADS
     yield
 
@@ -88,6 +88,9 @@ def _explained(error: Exception) -> tuple[str, int]:
 
 
 def _invalid(fault: dict[str, Any]) -> str:
-    """Without the input, which may be a password or a record's text."""
+    """A validation fault in words.
+
+    It omits the input, which may be a password or a record's text.
+    """
     names = [step for step in fault["loc"] if isinstance(step, str)]
     return f"{names[-1]}: {fault['msg']}."

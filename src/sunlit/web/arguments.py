@@ -50,7 +50,7 @@ class ListArguments(Arguments):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, given: Any) -> Any:
-        """A form sends its empty fields too."""
+        """Drop the empty fields that a form sends."""
         if not isinstance(given, dict):
             return given
         return {name: value for name, value in given.items() if value != ""}

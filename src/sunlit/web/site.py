@@ -13,7 +13,7 @@ PORT = 8417
 
 @dataclass(frozen=True, slots=True)
 class Site:
-    """By default, this machine alone. Anything more must be encrypted."""
+    """Where the workbench is served: by default, this machine alone. More must be encrypted."""
 
     host: str = "127.0.0.1"
     port: int = PORT

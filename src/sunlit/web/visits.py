@@ -22,6 +22,8 @@ _BEARER = HTTPBearer(auto_error=False, description="A token from `sunlit user to
 
 @dataclass(frozen=True, slots=True)
 class Visitor:
+    """A signed-in person making one request."""
+
     bench: Workbench
     request: Request
     workspace: Workspace
@@ -30,12 +32,12 @@ class Visitor:
 
     @property
     def is_owner(self) -> bool:
-        """Came in by the one-time link, and so without an account."""
+        """Whether they came in by the one-time link, and so without an account."""
         return self.bench.owner.admits(self.secret)
 
     @property
     def csrf(self) -> str:
-        """Proves that a request comes from a page of this session, without giving the session."""
+        """A token that ties a request to a page of this session, without revealing it."""
         return hmac.new(self.secret.encode(), b"csrf", "sha256").hexdigest()
 
     def run(

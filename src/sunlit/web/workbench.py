@@ -11,7 +11,7 @@ from sunlit.workspace import Workspace
 
 
 class OwnerPass:
-    """Lets in whoever can read the terminal, once, and for as long as the workbench runs."""
+    """The one-time link and its session, which admit whoever can read the terminal."""
 
     def __init__(self, *, offered: bool) -> None:
         self.link = secrets.token_urlsafe(32) if offered else None
@@ -33,6 +33,8 @@ class OwnerPass:
 
 
 class Workbench:
+    """A server's state: the workspace, its background jobs and a folder for uploads."""
+
     def __init__(self, workspace: Workspace, site: Site) -> None:
         self.workspace, self.site = workspace, site
         self.owner = OwnerPass(offered=not site.shared)

@@ -60,7 +60,7 @@ class Pool(Protocol[T, R]):
     def submit(self, batch: list[T]) -> Future[Any]: ...
 
     def wait(self, futures: list[Future[Any]]) -> None:
-        """Until one of them is done."""
+        """Wait until one of the batches is done."""
 
     def collect(self, future: Future[Any]) -> tuple[float, list[R]]:
         """The seconds that a batch took, and its results."""

@@ -57,7 +57,7 @@ class Cluster:
         self.close()
 
     def close(self) -> None:
-        """The cluster itself keeps running, and further work connects to it again."""
+        """Disconnect. The cluster itself keeps running, and further work connects to it again."""
         with self._lock:
             if self._client:
                 self._client.close()
@@ -128,7 +128,10 @@ def _connect(address: Address, security: "Security | None") -> Any:
 
 
 def _knock(address: Address, context: SSLContext | None) -> None:
-    """Dask would go on trying until its time was up, and then not say why it had failed."""
+    """Check that the scheduler answers.
+
+    Dask would go on trying until its time was up, and then not say why it had failed.
+    """
     try:
         with socket.create_connection((address.host, address.port), CONNECT_SECONDS) as line:
             if context:
@@ -228,7 +231,10 @@ def _hold(parcel: Parcel) -> Parcel:
 
 
 def _work(ours: Build, function: Parcel, batch: Parcel) -> Parcel:
-    """An error is sent back as a result, since Dask would log it and it might quote a record."""
+    """Run one batch on a worker.
+
+    An error is sent back as a result, since Dask would log it and it might quote a record.
+    """
     from distributed import get_worker
 
     with TemporaryDirectory(prefix="sunlit-") as folder:

@@ -41,7 +41,7 @@ def call(function: Callable[..., T], *arguments: object) -> T:
 
 
 def stream(function: Callable[..., Iterable[T]], *arguments: object) -> Iterator[T]:
-    """The same for a generator, which runs only as far ahead as it is read."""
+    """`call` for a generator, which runs only as far ahead as it is read."""
     cell = _vacant()
     try:
         cell.send((function, arguments, dict(os.environ), SECONDS, MEMORY))

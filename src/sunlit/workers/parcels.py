@@ -45,7 +45,10 @@ class Parcel:
 
     @cached_property
     def _copies(self) -> list[Path]:
-        """They stay in one place, so that a model is loaded once, until the parcel is dropped."""
+        """The files, written out on this machine.
+
+        They stay in one place, so that a model is loaded once, until the parcel is dropped.
+        """
         if not self._files:
             return []
         self._scratch = TemporaryDirectory(prefix="sunlit-")
@@ -63,14 +66,17 @@ class Written(NamedTuple):
 
 
 def gather(outbox: Path) -> Iterator[Written]:
-    """Each folder comes before what it holds."""
+    """Each folder and file in an outbox. A folder comes before what it holds."""
     for path in sorted(outbox.rglob("*")):
         data = path.read_bytes() if path.is_file() else None
         yield Written(path.relative_to(outbox).as_posix(), S_IMODE(path.stat().st_mode), data)
 
 
 def deliver(written: Iterable[Written], into: Path) -> None:
-    """No file is ever seen half written, and one that is here already is left alone."""
+    """Write what a worker sent back, each file atomically.
+
+    One that is here already is left alone.
+    """
     into.mkdir(exist_ok=True)
     for name, mode, data in written:
         path = into / name

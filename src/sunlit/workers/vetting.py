@@ -42,7 +42,10 @@ class Address(NamedTuple):
 
 
 def require_protected(address: str, who: str) -> None:
-    """Only TLS may leave a machine. No name but `localhost` is trusted to stay on it."""
+    """Refuse an address at which records would cross a network unencrypted.
+
+    Only TLS may leave a machine. No name but `localhost` is trusted to stay on it.
+    """
     url = urlsplit(address)
     if url.scheme != "tls" and not is_loopback(url.hostname or ""):
         raise BadInput(
@@ -77,7 +80,7 @@ def require_same(theirs: Build, ours: Build, who: str) -> None:
 
 @cache
 def installed() -> Build:
-    """A version number alone would pass two checkouts with other rules or models."""
+    """This machine's build and library versions. A version number alone would miss other models."""
     return {
         "Sunlit's build": source_stamp(),
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",

@@ -39,7 +39,7 @@ def read(item: Item) -> Reading:
 
 
 def read_converted(item: Item, source: str, target: str) -> Reading:
-    """An older format, by way of the newer one in which its hidden content can be told apart."""
+    """Read an older format by way of the newer one, in which hidden content can be told apart."""
     package = Package(libreoffice.convert(item.data, source, target))
     for name in package.named("docProps/*.xml"):
         for own in xml.below(package[name], "Application", "language"):
@@ -85,7 +85,7 @@ def _pages(package: Package, kind: str) -> bytes | None:
 
 
 def _keep_what_was_cut(text: str, draft: Draft) -> None:
-    """Text that overflows its box, or that LibreOffice does not draw, must not go unreviewed."""
+    """Keep as a hidden part the text that overflows its box, or that LibreOffice does not draw."""
     found = _WORD.findall(draft.reading().record.text.casefold())
     # Run together as well, since a narrow column breaks a word anywhere.
     known, drawn = set(found), "".join(found)

@@ -81,7 +81,7 @@ def _around_cells(package: Package, part: str) -> str:
 
 
 def _strip_caches(package: Package, draft: Draft) -> None:
-    """Copies of data that may be nowhere else in the file: pivots', links' and past versions'."""
+    """Take out the cached data of pivots, links and past versions. It may be nowhere else."""
     caches = {
         "Pivot table data": "*/pivotCache/*.xml",
         "Data from linked workbooks": "*/externalLinks/*.xml",

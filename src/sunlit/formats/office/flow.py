@@ -24,7 +24,7 @@ class Flow:
         return re.sub(r"\n\s*\n", "\n\n", re.sub(r"[ \t]+\n", "\n", written)).strip()
 
     def inline(self, element: xml.Element) -> str:
-        """With the spaces at its ends, which join it to its neighbours."""
+        """An element's text with the spaces at its ends, which join it to its neighbours."""
         return self._write(element)
 
     def _write(self, element: xml.Element) -> str:

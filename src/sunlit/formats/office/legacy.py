@@ -34,7 +34,7 @@ def read_rtf(item: Item) -> Reading:
 
 
 def read_workbook(item: Item, stream: bytes) -> Reading:
-    """`stream` is the file's stream of records, which says what calamine does not."""
+    """Read an XLS file. `stream` is its stream of records, which says what calamine does not."""
     draft = Draft("xls")
     if stream.startswith(_GRAPH, 4):
         draft.gaps.append("It is a Microsoft Graph chart, whose figures cannot be read.")

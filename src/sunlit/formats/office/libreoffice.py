@@ -38,7 +38,7 @@ _SETTINGS = {
 
 
 def convert(data: bytes, source: str, target: str) -> bytes:
-    """From one format to another, each named by its suffix. For a confined process only."""
+    """Convert a document between formats named by suffix. Call this only in a confined process."""
     if not (path := programs.libreoffice()):
         raise Unreadable("This format needs LibreOffice. Install it, and ingest the file again.")
     with TemporaryDirectory() as folder:
@@ -56,7 +56,7 @@ def convert(data: bytes, source: str, target: str) -> bytes:
 
 
 class _Office:
-    """Kept running, since it takes longer to start than to convert most documents.
+    """A LibreOffice that is kept running, since starting takes longer than most conversions.
 
     A second LibreOffice with the same profile hands its command to the first, and waits.
     """

@@ -24,7 +24,10 @@ class Relationship:
 
 
 class Package:
-    """Changes to the parsed parts, and parts that are dropped, show in `save`."""
+    """An Office file's parts.
+
+    Changes to parsed ones, and those that are dropped, show in `save`.
+    """
 
     def __init__(self, data: bytes) -> None:
         with ZipFile(io.BytesIO(data)) as archive:

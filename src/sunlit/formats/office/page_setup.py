@@ -49,7 +49,7 @@ def _column(letters: str) -> int:
 
 
 def fit(sheet: xml.Element, styles: xml.Element, strings: Sequence[str]) -> None:
-    """`strings` are those that the workbook's sheets share."""
+    """Size a sheet's columns and rows to their cells. `strings` are the workbook's shared ones."""
     if (data := xml.child(sheet, "sheetData")) is None or styles is None:
         return
     formats = xml.child(styles, "cellXfs")
@@ -99,7 +99,10 @@ def _text(cell: xml.Element, strings: Sequence[str]) -> str:
 
 
 def _heighten(row: xml.Element, text: str, width: float) -> None:
-    """LibreOffice would keep a height that is too low, and its own guess can lose a line."""
+    """Make a row tall enough for its wrapped text.
+
+    LibreOffice would keep a height that is too low, and its own guess can lose a line.
+    """
     across = max(1, int(width / _LETTER))
     lines = sum(len(wrap(line, across)) or 1 for line in text.split("\n"))
     if lines > 1:

@@ -88,7 +88,7 @@ def _accept_changes(root: xml.Element, draft: Draft) -> None:
 
 
 def _join_with_next(paragraph: xml.Element) -> None:
-    """Deleting a paragraph's mark runs it into the next."""
+    """Run a paragraph into the next, as deleting its mark does."""
     following = paragraph.getnext()
     if following is not None and xml.name(paragraph) == xml.name(following) == "p":
         start = int(xml.child(following, "pPr") is not None)
@@ -97,7 +97,10 @@ def _join_with_next(paragraph: xml.Element) -> None:
 
 
 def _hide(label: str, elements: Iterable[xml.Element], draft: Draft) -> bool:
-    """Word divides a phrase into runs anywhere, so neighbours are read as one."""
+    """Move elements' text into a hidden part.
+
+    Word divides a phrase into runs anywhere, so neighbours are read as one.
+    """
     chosen = dict.fromkeys(elements)
     pieces, last = [], None
     for element in chosen:
@@ -158,7 +161,7 @@ def _freeze_fields(root: xml.Element, draft: Draft, converted: bool) -> None:
 
 
 def _strip_unused(package: Package, draft: Draft) -> None:
-    """Notes whose references were deleted, and headers that are switched off."""
+    """Take out notes whose references were deleted, and headers that are switched off."""
     main, root = package.main, package[package.main]
     for kind in ("footnote", "endnote"):
         used = {xml.attribute(each, "id") for each in xml.below(root, f"{kind}Reference")}

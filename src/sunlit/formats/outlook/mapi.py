@@ -46,7 +46,7 @@ class Message:
     attachments: Sequence[Attachment]
 
     def as_mail(self, depth: int = 0) -> bytes:
-        """The same bytes every time, so that a message is known when it is ingested again."""
+        """The item as Internet mail. The bytes never vary, so it is known if ingested again."""
         boundary = f"=_part_{depth}_="
         bodies = _multipart("alternative", f"=_body_{depth}_=", list(self._bodies()))
         parts = [bodies, *(self._attached(each, depth) for each in self.attachments)]

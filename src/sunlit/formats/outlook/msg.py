@@ -44,7 +44,10 @@ def _attachment(file: OleFileIO, storage: Any, path: list[str]) -> mapi.Attachme
 
 
 def _values(file: OleFileIO, storage: Any, path: list[str], header: int) -> mapi.Values:
-    """Short values are rows of one stream, after its header. Each long one has its own."""
+    """A storage's properties.
+
+    Short values are rows of one stream, after its header. Each long one has its own.
+    """
     values: mapi.Values = {}
     if file.exists([*path, _FIXED]):
         rows = file.openstream([*path, _FIXED]).read()[header:]

@@ -48,7 +48,7 @@ def _open(data: bytes) -> pdfium.PdfDocument:
 
 
 def _form_data(document: pdfium.PdfDocument, draft: Draft) -> None:
-    """An XFA form keeps its values as XML, apart from its pages."""
+    """Keep as hidden text the values of an XFA form, which are XML apart from its pages."""
     document.init_forms()
     if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
         draft.gaps.append("It is a form that only Adobe's reader can draw. Print it to PDF there.")

@@ -102,7 +102,10 @@ def _any_between(marked: Mask, indexes: NDArray[np.intp]) -> Mask:
 
 
 def _upright_text(surface: Surface) -> pdfium.PdfTextPage:
-    """pdfium orders lines as the page is displayed, and jumbles those that run sideways."""
+    """The page's text as if it were upright.
+
+    pdfium orders lines as the page is displayed, and jumbles those that run sideways.
+    """
     text = surface.page.get_textpage()
     count = text.count_chars()
     sample = range(0, count, count // _SAMPLE + 1)

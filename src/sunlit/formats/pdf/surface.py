@@ -41,7 +41,7 @@ class Surface:
         self._bounds = page.get_bbox()
 
     def displayed(self, corners: NDArray[Any]) -> Boxes:
-        """From rows of x, y, x, y in the page's own space."""
+        """Boxes as displayed, from rows of x, y, x, y in the page's own space."""
         left, bottom, right, top = self._bounds
         sides = np.ascontiguousarray(corners.T, np.float32)
         x, y = (sides[::2] - left) / (right - left), (top - sides[1::2]) / (top - bottom)
@@ -63,7 +63,7 @@ class Surface:
         raw.FPDFPage_InsertObject(self.page, patch)
 
     def render(self, scale: float, *, smooth: bool = True) -> Pixels:
-        """In grey, with `scale` pixels to the point, or fewer on a page that would be too large."""
+        """The page in grey, with `scale` pixels to the point, or fewer if it would be too large."""
         pixels = self.canvas(scale)
         self.draw(pixels, pixels, 0 if smooth else raw.FPDF_RENDER_NO_SMOOTHIMAGE)
         return pixels

@@ -91,7 +91,7 @@ def _ground(shades: Pixels) -> int:
 
 
 def _stretches(chosen: Mask, characters: Characters) -> list[NDArray[np.intp]]:
-    """Neighbours on a line, together. A patch for each letter would give away its width."""
+    """The chosen characters in runs along a line. A patch for each would give away its width."""
     if not len(indexes := np.flatnonzero(chosen)):
         return []
     between = np.cumsum(~chosen & ~characters.spaces | (characters.points == ord("\n")))[indexes]
@@ -224,7 +224,10 @@ def _share(marked: Mask, characters: Characters) -> NDArray[np.float64]:
 
 
 def _whole(hidden: Mask, characters: Characters) -> Mask:
-    """Punctuation is too small to judge, and goes with the word or the neighbours that it has."""
+    """The hidden characters, rounded to whole words.
+
+    Punctuation is too small to judge, and goes with the word or the neighbours that it has.
+    """
     marks = ~characters.letters & ~characters.spaces
     drawn = np.flatnonzero(~characters.spaces)
     beside = np.pad(hidden[drawn], 1)

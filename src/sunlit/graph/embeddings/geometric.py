@@ -182,7 +182,10 @@ class _Adagrad:
 
 
 class _Trainer:
-    """Each step finds its shards' gradients side by side, and then applies them side by side."""
+    """The training loop of the distance models.
+
+    Each step finds its shards' gradients side by side, and then applies them side by side.
+    """
 
     def __init__(self, model: Geometric, directed: Edges) -> None:
         self._random, edges = model._random, len(directed) // 2

@@ -35,7 +35,7 @@ _B3, _C5 = 3 * _B, 5 * _C
 
 
 class TransEKernel(NamedTuple):
-    """δ = scale × ‖h + r − t‖₁ (Bordes et al., 2013)."""
+    """TransE's distance: δ = scale × ‖h + r − t‖₁ (Bordes et al., 2013)."""
 
     scale: np.float32
 
@@ -71,7 +71,7 @@ class TransEKernel(NamedTuple):
 
 
 class RotatEKernel(NamedTuple):
-    """δ = scale × Σⱼ|hⱼ rⱼ/|rⱼ| − tⱼ|, with real and imaginary parts (Sun et al., 2019).
+    """RotatE's distance, over complex parts: δ = scale × Σⱼ|hⱼ rⱼ/|rⱼ| − tⱼ| (Sun et al., 2019).
 
     A relation is kept as complex numbers rather than angles, which spares every sine and cosine.
     """
@@ -122,7 +122,9 @@ class RotatEKernel(NamedTuple):
 
 
 class HAKEKernel(NamedTuple):
-    """δ = wₚ Σ|sin((θₕ + θᵣ − θₜ)/2)| + wₘ‖mₕ∘(mᵣ + b) − mₜ∘(1 − b)‖₂ (Zhang et al., 2020).
+    """HAKE's distance, over phases θ and moduli m.
+
+    δ = wₚ Σ|sin((θₕ + θᵣ − θₜ)/2)| + wₘ‖mₕ∘(mᵣ + b) − mₜ∘(1 − b)‖₂ (Zhang et al., 2020).
 
     An entity's parts are θ, in turns, and m. A relation's are θ, mᵣ + b and 1 − b, and the last
     two act by their absolute values, which is the paper's bound on b.
@@ -228,7 +230,9 @@ def distances(
 
 
 class Loss(NamedTuple):
-    """−log σ(γ − δ⁺) − Σᵢ pᵢ log σ(δᵢ − γ), where p = softmax(−αδ) is held constant.
+    """The self-adversarial loss (Sun et al., 2019).
+
+    −log σ(γ − δ⁺) − Σᵢ pᵢ log σ(δᵢ − γ), where p = softmax(−αδ) is held constant.
 
     The self-adversarial loss of Sun et al. (2019). Most pᵢ are near zero, so the sum's gradient is
     estimated from a few rivals drawn by p, and the rest cost only their distance.
@@ -332,7 +336,7 @@ def descend(
 
 @register_jitable(**_OPTIONS)
 def _excuse(distances: Floats, known: Int32s, first: int) -> None:
-    """A true answer is no rival. `distances` are those of the entities from `first` on."""
+    """Put the true answers out of reach, so that none is a rival. `distances` start at `first`."""
     low, high = 0, len(known)
     while low < high:
         middle = (low + high) // 2

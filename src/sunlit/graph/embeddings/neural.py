@@ -115,7 +115,10 @@ class QueryEncoder(nn.Module, ABC):
 
 
 class TuckER(QueryEncoder):
-    """q = BN(BN(h)ᵀ Σₖ rₖWₖ), for a core tensor W (Balažević, Allen and Hospedales, 2019)."""
+    """A Tucker decomposition of the graph.
+
+    q = BN(BN(h)ᵀ Σₖ rₖWₖ), for a core tensor W (Balažević, Allen and Hospedales, 2019).
+    """
 
     def _build(self) -> None:
         self.core = nn.Parameter(torch.empty(self.size, self.size**2).uniform_(-1, 1))
@@ -131,7 +134,7 @@ class TuckER(QueryEncoder):
 
 
 class InteractE(QueryEncoder):
-    """h and r, shuffled and laid like a chessboard, under filters that wrap around its edges.
+    """A convolution over h and r, shuffled and laid like a chessboard, that wraps at the edges.
 
     Vashishth et al. (2020), with one permutation.
     """
@@ -170,7 +173,9 @@ class InteractE(QueryEncoder):
 
 
 class SACN(QueryEncoder):
-    """Two layers of H ← tanh(BN((A + Aᵀ)HW)), read by Conv-TransE (Shang et al., 2019).
+    """A graph convolution over the entities, under a convolutional decoder.
+
+    Two layers of H ← tanh(BN((A + Aᵀ)HW)), read by Conv-TransE (Shang et al., 2019).
 
     A has self-loops, and one learned weight for each relation and layer.
     """

@@ -53,7 +53,7 @@ class Graph:
         return replace(self, present=self.present & kept)
 
     def compact(self) -> Self:
-        """Laid out afresh, with only the present edges and the entities that they touch."""
+        """The graph laid out afresh, with only the present edges and their entities."""
         edges = self.edges[self.present]
         entities, edges[:, ::2] = np.unique(edges[:, ::2], return_inverse=True)
         return self.of(edges, len(entities), self.relations)

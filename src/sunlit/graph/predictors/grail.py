@@ -27,7 +27,10 @@ _SHORTLIST = 3
 
 
 class _Layer(nn.Module):
-    """x_v ← ReLU(W₀x_v + Σ_{u→v} a·W_r x_u), with a = σ(MLP[x_u, x_v, e_r, e_query])."""
+    """One layer of relational attention.
+
+    x_v ← ReLU(W₀x_v + Σ_{u→v} a·W_r x_u), with a = σ(MLP[x_u, x_v, e_r, e_query]).
+    """
 
     def __init__(self, inputs: int, labels: int) -> None:
         super().__init__()
@@ -138,6 +141,9 @@ class GraIL(Neural):
 
 
 class FocusedGraIL(GraIL):
-    """Learns from the triples of the relations in focus. Their subgraphs keep every relation."""
+    """GraIL trained on the triples of the relations in focus.
+
+    Their subgraphs keep every relation.
+    """
 
     FOCUSES = True

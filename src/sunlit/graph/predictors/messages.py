@@ -41,13 +41,19 @@ class Bundles(NamedTuple):
 
 
 def receive(state: Tensor, relations: Tensor, strength: Tensor, bundles: Bundles) -> Tensor:
-    """`state` has a row for each entity and `relations` for each label. `strength` scales edges."""
+    """The sum of the messages that reach each entity.
+
+    `state` has a row for each entity and `relations` for each label. `strength` scales edges.
+    """
     received: Tensor = _Receive.apply(state, relations, strength, bundles)  # type: ignore[no-untyped-call]
     return received
 
 
 class _Receive(torch.autograd.Function):
-    """Every edge runs both ways, so the gradient is the same sum with each label reversed."""
+    """`receive` with its own gradient.
+
+    Every edge runs both ways, so the gradient is the same sum with each label reversed.
+    """
 
     @staticmethod
     def forward(

@@ -16,7 +16,10 @@ _SHORTLIST = 6
 
 
 class _Layer(nn.Module):
-    """x_v ← x_v + ReLU(LayerNorm(W[x_v, start_v + Σ_{u→v} x_u∘w_r])), w_r linear in the query."""
+    """One step of the Bellman-Ford iteration.
+
+    x_v ← x_v + ReLU(LayerNorm(W[x_v, start_v + Σ_{u→v} x_u∘w_r])), w_r linear in the query.
+    """
 
     def __init__(self, labels: int) -> None:
         super().__init__()
@@ -73,7 +76,7 @@ class NBFNet(Neural):
         return settled(self._scores(graph, contest, _strength(graph)))
 
     def ablate(self, graph: Graph, contest: Contest, removable: Mask) -> list[Ablation]:
-        """One gradient says which edges hold the triple above its rivals, and those are tried."""
+        """Delete the edges that, by one gradient, most hold the triple above its rivals."""
         near = neighbourhood(graph, contest, removable)
         if len(near) > _SHORTLIST:
             strength = _strength(graph).requires_grad_()
@@ -88,7 +91,9 @@ class NBFNet(Neural):
         return _Network(self.relations)
 
     def _scores(self, graph: Graph, contest: Contest, strength: Tensor) -> Tensor:
-        """Rival heads are scored from the tail, and rival tails from the head.
+        """The contest's scores.
+
+        Rival heads are scored from the tail, and rival tails from the head.
 
         The two lists are shifted to agree on the triple itself, which takes the mean of its scores.
         """

@@ -38,7 +38,7 @@ class Neural(ABC):
     def _loss(self, graph: Graph, edges: Numbers, random: np.random.Generator) -> Tensor: ...
 
     def fit(self, graph: Graph, training: Training) -> None:
-        """Adam, with a rate that rises briefly and then falls to nothing."""
+        """Train by Adam, with a rate that rises briefly and then falls to nothing."""
         self._start(training.seed)
         random, examples = np.random.default_rng(training.seed), np.flatnonzero(graph.present)
         if self.FOCUSES and training.focus:
@@ -80,5 +80,5 @@ def tensor(array: NDArray[np.generic]) -> Tensor:
 
 
 def settled(scores: Tensor) -> Scores:
-    """Rounded, so that two triples in like surroundings tie whatever the order of the sums."""
+    """The scores rounded, so that like triples tie whatever the order of the sums."""
     return scores.detach().double().cpu().numpy().round(4)

@@ -92,7 +92,10 @@ def _find(
     guide: Guide,
     found: Numbers,
 ) -> tuple[int, int]:
-    """Walks from the end with fewer edges, and looks the last step up among the other's exits."""
+    """Write out the paths of some triples.
+
+    Walks from the end with fewer edges, and looks the last step up among the other's exits.
+    """
     first, target, label, edge = exits
     length, size, goal = found.shape[1] - 2, 0, -1
     # The goal's exits to each entity, as linked lists of slots counted from 1.

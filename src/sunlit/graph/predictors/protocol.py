@@ -70,7 +70,7 @@ class Predictor(Protocol):
     def fit(self, graph: Graph, training: Training) -> None: ...
 
     def scores(self, graph: Graph, contest: Contest) -> Scores:
-        """One for each of `contest.triples`. Higher is likelier."""
+        """A score for each of `contest.triples`. Higher is likelier."""
 
     def ablate(self, graph: Graph, contest: Contest, removable: Mask) -> list[Ablation]:
         """Delete, one at a time, the few edges that the contest's triple most depends on."""

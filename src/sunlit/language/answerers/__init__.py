@@ -27,7 +27,7 @@ def _lexical(options: AnswererOptions) -> Answerer:
 
 
 def _beam(options: AnswererOptions) -> Answerer:
-    """`beam:A+B` names a cross-encoder, a reader or both. Each is known by its architecture."""
+    """Make `beam`. In `beam:A+B`, a cross-encoder and a reader are told apart by architecture."""
     named = [hub.locate(name) for name in options.model.split("+") if name]
     require_extra("neural", "transformers", "The beam answerer")
     from sunlit.language.answerers.beam import LONGEST_ANSWER, Beam
@@ -82,6 +82,6 @@ def answerer(name: str, *, endpoint: str | None = None, allow_remote: bool = Fal
 
 
 def family(name: str) -> str:
-    """The same for the different prompts of one language model."""
+    """An answerer's family, which is the same for the different prompts of one language model."""
     kind, _, model = name.partition(":")
     return f"llm:{model}" if kind.lower().startswith("llm-") else name

@@ -149,7 +149,10 @@ class Context:
         return _holds(self._asked, self._lines[number].name)
 
     def _link(self, one: int, other: int) -> float:
-        """Strongest when one paragraph names the other's subject and the question does not."""
+        """The strength of the link between two paragraphs.
+
+        Strongest when one paragraph names the other's subject and the question does not.
+        """
         strengths = [1.0 * bool(self._rare[one] & self._rare[other])]
         for a, b in (one, other), (other, one):
             name = self._lines[b].name

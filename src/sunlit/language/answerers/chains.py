@@ -189,7 +189,7 @@ class Search:
         return best.spots[0] if best else None
 
     def ranked(self, paragraphs: Postings, covered: int = 0) -> Iterator[tuple[int, float]]:
-        """Those that the reader has, with what each could add, the most promising first."""
+        """The reader's paragraphs, with what each could add, the most promising first."""
         if self._enquiry.public_only:
             paragraphs = paragraphs[self._public[paragraphs]]
         gains = self.trail.gains(paragraphs, covered)
@@ -200,7 +200,10 @@ class Search:
         return chain.score, -proposed, -len(chain.spots)
 
     def _best(self, chains: Iterator[SentenceChain], most: int) -> list[SentenceChain]:
-        """A sentence that is quoted in many replies takes one place in the beam."""
+        """The best distinct chains.
+
+        A sentence that many replies quote takes one place in the beam.
+        """
         distinct: dict[tuple[int, frozenset[Terms]], SentenceChain] = {}
         for chain in chains:
             key = chain.covered, frozenset(self._line(spot).terms for spot in chain.spots)
@@ -208,7 +211,10 @@ class Search:
         return nlargest(most, distinct.values(), key=self._merit)
 
     def _starts(self) -> Iterator[SentenceChain]:
-        """Reads on for as long as a record could beat the best line, so none is ever missed."""
+        """The chains of one line that state the answer.
+
+        Reads on for as long as a record could beat the best line, so none is ever missed.
+        """
         best, fruitful = 0.0, 0
         for number, most in self.ranked(self.trail.with_answer()):
             if fruitful >= _STARTS and most < max(best, FLOOR):
@@ -308,7 +314,10 @@ class Search:
         return SentenceChain((*chain.spots, spot), covered, strength, score)
 
     def _inherits(self, spot: Spot) -> bool:
-        """A title holds for the whole record; the name that opens an untitled one soon fades."""
+        """Whether a line takes on its record's subject.
+
+        A title holds for the whole record; the name that opens an untitled one soon fades.
+        """
         source = self.trail.lines(spot.paragraph).source
         in_reach = source == TITLE or spot.line - source <= _REACH
         return in_reach and (spot.paragraph, source) not in self._enquiry.cut

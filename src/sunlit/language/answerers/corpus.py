@@ -50,7 +50,7 @@ class Corpus:
     def __init__(
         self, paragraph: Callable[[int], Paragraph], public: Sequence[bool], texts: Sequence[str]
     ) -> None:
-        """`texts` holds each paragraph's words, and then any that count only towards rarity.
+        """Index `texts`: each paragraph's words, and then any that count only towards rarity.
 
         `paragraph` is called only for those that are retrieved.
         """

@@ -26,7 +26,7 @@ _PASSING = {408, 429, 500, 502, 503, 504}
 
 
 class Endpoint:
-    """Speaks to the named host alone: `http.client` follows no redirect and uses no proxy."""
+    """A model server. Only the named host is reached: `http.client` uses no redirect or proxy."""
 
     def __init__(self, url: str, model: str, longest_reply: int, *, allow_remote: bool) -> None:
         try:
@@ -58,7 +58,10 @@ class Endpoint:
         }
 
     def complete(self, prompt: str) -> str:
-        """Errors never repeat what the server says, since that can echo the prompt."""
+        """Complete a prompt.
+
+        Errors never repeat what the server says, since that can echo the prompt.
+        """
         request = json.dumps({**self._settings, "messages": [{"role": "user", "content": prompt}]})
         for attempt in range(ATTEMPTS):
             status, retry_after, body = self._post(request)

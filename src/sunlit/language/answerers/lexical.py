@@ -8,7 +8,10 @@ from sunlit.language.answerers.protocol import Enquiry, Reply
 
 
 class Lexical:
-    """A reply's strength runs from ½, for a chain at the floor, to 1 for a plain statement."""
+    """The answerer that searches for a chain of shared terms.
+
+    A reply's strength runs from ½, for a chain at the floor, to 1 for a plain statement.
+    """
 
     def answer(self, enquiries: Sequence[Enquiry]) -> list[Reply]:
         return [_reply(enquiry) for enquiry in enquiries]

@@ -114,7 +114,7 @@ def _quoted(evidence: str, read: Sequence[Excerpt]) -> tuple[Spot, ...]:
 
 
 def _without_least(question: str, read: Sequence[Excerpt]) -> list[Excerpt]:
-    """Leaves out the paragraph with the least of the question in it, a public one if it can."""
+    """Drop the paragraph with the least of the question in it, a public one if possible."""
     asked = {*telling(terms(question))}
     least = min(read, key=lambda each: (not each.public, len(asked & {*terms(each.text)})))
     return [each for each in read if each is not least]

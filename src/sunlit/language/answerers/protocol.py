@@ -46,4 +46,4 @@ class TooLong(Unanswered):
 
 class Answerer(Protocol):
     def answer(self, enquiries: Sequence[Enquiry]) -> list[Reply]:
-        """One reply for each. Work that recent enquiries share is done once."""
+        """One reply for each enquiry. Work that recent enquiries share is done once."""

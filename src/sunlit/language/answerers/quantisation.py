@@ -17,7 +17,10 @@ def quantise(model: nn.Module) -> None:
 
 
 class IntegerLinear(nn.Module):
-    """Each token has a scale of its own, so that no output depends on the rest of the batch."""
+    """A linear layer in 8-bit integers.
+
+    Each token has a scale of its own, so that no output depends on the rest of the batch.
+    """
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()

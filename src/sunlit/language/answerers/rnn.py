@@ -78,7 +78,7 @@ class Logits(NamedTuple):
 
 
 class _BiGRU(nn.Module):
-    """Reads each sequence backwards from its own end, so that padding changes nothing.
+    """A bidirectional GRU that reads each sequence from its own end, so padding changes nothing.
 
     Packed sequences would do the same, but their gradient takes quadratic time on a CPU.
     """
@@ -156,7 +156,10 @@ class RnnNetwork(nn.Module):
         )
 
     def _encoded(self, texts: list[list[str]]) -> tuple[Tensor, Tensor]:
-        """Each distinct word is embedded once, however often the batch repeats it."""
+        """Encode a batch's words.
+
+        Each distinct one is embedded once, however often it is repeated.
+        """
         device = self.kind.weight.device
         numbers = {w: n for n, w in enumerate(dict.fromkeys(w for text in texts for w in text))}
         codes = [[ord(c) % _ALPHABET for c in w[:_LETTERS].ljust(_LETTERS, "\0")] for w in numbers]

@@ -99,7 +99,10 @@ def _losses(network: RnnNetwork, batch: list[_Lesson]) -> torch.Tensor:
 
 
 def _lesson(example: LabelledQuestion) -> _Lesson | None:
-    """The answer is marked where a supporting sentence has it, or failing that a gold paragraph."""
+    """One question's training targets.
+
+    The answer is marked where a supporting sentence has it, or failing that a gold paragraph.
+    """
     passage = TokenisedContext.of(example.question, excerpts(example.enquiry()))
     support = [float(s in example.support) for s in passage.sentences] if example.support else None
     wanted, said = tokens(example.answer.lower()), [word.lower() for word in passage.words]

@@ -97,7 +97,7 @@ class Disguises:
 
 
 def _frames() -> list[list[LabelledToken | str]]:
-    """Each as its own words, and the letters of its slots."""
+    """The frames of correspondence, each as its own words and the letters of its slots."""
     lines = Path(__file__).with_name("correspondence.txt").read_text("utf-8").splitlines()
     frames = []
     for source in "|".join(line for line in lines if line and line[0] != "#").split("|"):

@@ -64,7 +64,7 @@ class TaggerNetwork:
         return cls(weights.load(path, KIND)[1])
 
     def read(self, tokens: Tokens, chosen: Mask) -> TokenScores:
-        """Of the `chosen` tokens, read as if the others were not there."""
+        """The scores of the `chosen` tokens, read as if the others were not there."""
         rows = spellings(tokens.vocabulary) + self._offsets
         states = self._table.take(rows.T, axis=0).sum(axis=0).take(tokens.words[chosen], axis=0)
         for number, step in enumerate(DILATIONS):

@@ -24,7 +24,7 @@ class Name(NamedTuple):
 
     @classmethod
     def of(cls, written: str) -> "Name":
-        """From `Ms Jane Roe`, `JANE ROE` or `Roe, Jane`."""
+        """The name in `Ms Jane Roe`, `JANE ROE` or `Roe, Jane`."""
         surname, _, given = written.partition(",")
         rest, last = _parts(given), _parts(surname)
         parts = rest + last if len(last) == 1 else last + rest

@@ -75,7 +75,10 @@ def _nothing(length: int) -> Floats:
 
 
 def _agreed(tokens: Tokens, firsts: Indices, stops: Indices, chances: Floats) -> Floats:
-    """A lone word takes after the mentions that begin or end with it, itself among them."""
+    """Each mention's type probabilities, made to agree across the text.
+
+    A lone word takes after the mentions that begin or end with it, itself among them.
+    """
     opening, closing = tokens.words[firsts], tokens.words[stops - 1]
     lone = stops - firsts == 1
     ends, votes = np.append(opening, closing[~lone]), np.vstack([chances, chances[~lone]])
@@ -89,7 +92,10 @@ def _agreed(tokens: Tokens, firsts: Indices, stops: Indices, chances: Floats) ->
 def _doubt_odd_people(
     tokens: Tokens, written: Mask, firsts: Indices, stops: Indices, chances: Floats
 ) -> None:
-    """A lone word that is not written as a name must be very likely to be taken for one."""
+    """Lower the chance that an odd word is a person.
+
+    A lone word that is not written as a name must be very likely to be taken for one.
+    """
     lone = (stops - firsts == 1) & (chances.argmax(1) == PERSON)
     common = set(map(tokens.vocabulary.__getitem__, tokens.words[written].tolist()))
     for mention in np.flatnonzero(lone).tolist():

@@ -25,7 +25,7 @@ _HIDDEN = 32
 
 
 class TrainableNetwork(nn.Module):
-    """`network.Network`, with dropout and gradients."""
+    """`TaggerNetwork` in torch, with dropout and gradients."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -47,7 +47,7 @@ def statements(
 
 
 def _prose(tagged: "Tagged", spans: list[Span]) -> list[Span]:
-    """Those that are more than lists of recipients, with a word or two between addresses."""
+    """The sentences that are more than lists of recipients with a word or two between addresses."""
     edges = [edge for span in spans for edge in span]
     tokens = tagged.tokens.starts.searchsorted(edges)
     written = tagged.tokens.starts[tagged.written].searchsorted(edges)

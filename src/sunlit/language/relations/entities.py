@@ -42,7 +42,7 @@ class Entities:
     def __init__(
         self, tagged: Tagged, sentences: Sequence[Span], known: Sequence[str], own: Span | None
     ) -> None:
-        """`known` are the people in the headers. The first of them wrote the text in `own`."""
+        """Resolve names in a text. `known` are the people in the headers; the first wrote `own`."""
         self._text = tagged.tokens.text
         self._sentences = [sentence.start for sentence in sentences]
         edges = [edge for sentence in sentences for edge in sentence]
@@ -53,7 +53,7 @@ class Entities:
         self._known, self._own = known, own
 
     def at(self, span: Span) -> Entity | None:
-        """Nothing, for a pronoun whose owner is not clear, or a name whose type is not."""
+        """The entity at a span; None if a pronoun's owner or a name's type is unclear."""
         word = plain(self._text[span.start : span.end])
         before = bisect_left(self._starts, span.end)
         if before and (mention := self._mentions[before - 1]).end > span.start:

@@ -22,7 +22,7 @@ class Extractor(Protocol):
     def relations(self) -> tuple[str, ...]: ...
 
     def extract(self, tagged: "Tagged", sentences: Sequence[Span]) -> list[RelationMention]:
-        """What the sentences state. Both ends of a fact lie in one of them."""
+        """The relations that the sentences state. Both ends of each lie in one sentence."""
 
     @classmethod
     def train(cls, passages: Sequence[LabelledPassage], seed: int, progress: Progress) -> Self: ...

@@ -28,7 +28,10 @@ _PAIRS_AT_ONCE = 20_000
 
 @dataclass(frozen=True, slots=True)
 class LinearExtractor:
-    """Output 2r is relation r from a pair's earlier end to its later; 2r + 1 runs the other way."""
+    """A logistic regression for each relation and direction.
+
+    Output 2r is relation r from a pair's earlier end to its later; 2r + 1 runs the other way.
+    """
 
     relations: tuple[str, ...]
     weights: NDArray[np.float32]
@@ -54,7 +57,7 @@ class LinearExtractor:
 
     @classmethod
     def train(cls, passages: Sequence[LabelledPassage], seed: int, progress: Progress) -> Self:
-        """Each relation learns only from the passages in which it was looked for."""
+        """Train each relation on the passages in which it was looked for."""
         relations = relations_in(passages)
         described = []
         for done, passage in enumerate(passages):

@@ -14,7 +14,7 @@ class RelationMention(NamedTuple):
     tail: Span
 
     def matches(self, other: "RelationMention") -> bool:
-        """KnowledgeNet's rule: the same relation, and both spans overlap."""
+        """Whether two agree by KnowledgeNet's rule: the same relation, and both spans overlap."""
         pairs = (self.head, other.head), (self.tail, other.tail)
         return self.relation == other.relation and all(
             ours.start < theirs.end and theirs.start < ours.end for ours, theirs in pairs
@@ -53,7 +53,7 @@ class Tally:
     def of(
         cls, pairs: Iterable[tuple[Sequence[RelationMention], Sequence[RelationMention]]]
     ) -> "Tally":
-        """From what was found in each passage, and what is labelled there."""
+        """The tally from what was found in each passage, and what is labelled there."""
         counts = [
             (len(found), _matched(found, labelled), len(labelled), _matched(labelled, found))
             for found, labelled in pairs

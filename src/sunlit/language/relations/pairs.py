@@ -37,7 +37,10 @@ _FILLERS = frozenset(
 
 
 class Pairs:
-    """Each mention counts as one word, spelt as its type, so that features outlive the names."""
+    """The pairs of mentions and pronouns in each sentence.
+
+    Each mention counts as one word, spelt as its type, so that features outlive the names.
+    """
 
     def __init__(self, tagged: Tagged, sentences: Sequence[Span]) -> None:
         tokens = tagged.tokens

@@ -23,7 +23,9 @@ def itself(edge: int) -> tuple[int]:
 
 
 def hitting_set(groups: Collection[Numbers], sources: Sources, seconds: float) -> Hitting:
-    """min Σ y, with Σ x ≥ 1 over each path's edges and y ≥ x for each source of an edge, by HiGHS.
+    """The cheapest edges that meet every path, as an integer program.
+
+    min Σ y, with Σ x ≥ 1 over each path's edges and y ≥ x for each source of an edge, by HiGHS.
 
     Each group has a row for each path: the edges that may be chosen, and -1 for the others.
     """

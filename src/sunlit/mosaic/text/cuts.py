@@ -30,7 +30,10 @@ class Probe:
         return self.replies[cut]
 
     def exposure(self, cut: Cut | None = frozenset()) -> float:
-        """Raises `Unanswered` where there is no reply, lest that pass for a protection."""
+        """The exposure once `cut` is made.
+
+        Raises `Unanswered` where there is no reply, lest that pass for a protection.
+        """
         if (reply := self.reply(cut)).failure:
             raise Unanswered(reply.failure)
         return reply.strength if self._judge(reply.text, self.enquiry.answer) else 0.0
@@ -82,7 +85,10 @@ def protect(probe: Probe, limits: Limits, made: Cut = frozenset()) -> Cut:
 
 
 def _most_dangerous(probe: Probe, cut: Cut, limits: Limits, *, compare: bool) -> Cut:
-    """Sentences come before titles, which others need in order to make sense of a record."""
+    """The line, with its copies, whose cut lowers the exposure most.
+
+    Sentences come before titles, which others need in order to make sense of a record.
+    """
     reply, corpus = probe.reply(cut), probe.enquiry.corpus
     cited = probe.proposed(spot for spot in reply.support if spot in reply.read)
     rest = probe.proposed(spot for spot in reply.read if spot not in cited)

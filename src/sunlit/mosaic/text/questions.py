@@ -54,7 +54,10 @@ def assess_questions(
 
 
 def _gives(reply: str, answer: str) -> bool:
-    """Laxer than the studies' exact match: a reader who says `Ms Jane Roe` has the secret."""
+    """Whether a reply gives the answer.
+
+    Laxer than the studies' exact match: a reader who says `Ms Jane Roe` has the secret.
+    """
     sought, said = SoughtAnswer(answer), terms(reply)
     return said == terms(answer) or (not sought.closed and sought.within(said))
 

@@ -13,7 +13,10 @@ __all__ = ["KINDS", "suggest"]
 
 
 def suggest(record: Record, tagged: "Tagged | None" = None) -> list[Suggestion]:
-    """What needs no training, in order and never overlapping. `tagged` is `tag(record.content)`."""
+    """The suggestions that need no training, in order and never overlapping.
+
+    `tagged` is the tagger's reading of `record.content`.
+    """
     from sunlit.language.names.taggers import tag
     from sunlit.sensitivity.suggestions import identities
     from sunlit.sensitivity.suggestions.patterns import by_form

@@ -74,7 +74,7 @@ def people(tagged: Tagged) -> Mask:
 
 
 def _greeted(tokens: Tokens) -> Mask:
-    """An uncommon word that opens or signs a letter is a name, whatever the tagger makes of it."""
+    """The uncommon words that open or sign a letter, which are names whatever the tagger says."""
     spans = []
     for match in _GREETING.finditer(f"\n\n{tokens.text}\n"):
         word = match["name"].lower()
@@ -105,7 +105,10 @@ def standing_for_someone(tokens: Tokens, names: Mask) -> Mask:
 
 
 def details(tagged: Tagged, names: Mask) -> Iterator[Suggestion]:
-    """Only where the text tells someone's story: the date of a meeting identifies nobody."""
+    """The dates, places and other details that could identify someone.
+
+    Only where the text tells someone's story: the date of a meeting identifies nobody.
+    """
     tokens, firsts, stops = tagged.tokens, tagged.firsts, tagged.stops
     story = _story(tagged)
     if not story.any():
@@ -169,7 +172,7 @@ def _introduces_someone(tagged: Tagged) -> bool:
 
 
 def trimmed(tokens: Tokens, first: int, stop: int, kind: str) -> Iterator[Suggestion]:
-    """Without marks at either end. The stop after an initial stays."""
+    """The span without marks at either end. The stop after an initial stays."""
     while first < stop and not (tokens[first][0].isalnum() or tokens[first] in "£$€"):
         first += 1
     while first < stop and not (tokens[stop - 1][0].isalnum() or tokens[stop - 1] == "%"):

@@ -37,7 +37,7 @@ _PERSONAL_CODES = ("40(2)", "(b)(6)")
 
 
 def united(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
-    """In order, with each overlapping group as one suggestion of its surest kind."""
+    """The suggestions in order, with each overlapping group as one of its surest kind."""
     result: list[Suggestion] = []
     for each in sorted(suggestions, key=lambda each: each.start):
         if result and each.start < (last := result[-1]).end:

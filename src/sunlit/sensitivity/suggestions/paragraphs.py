@@ -29,7 +29,7 @@ class ParagraphModel(NamedTuple):
 
     @classmethod
     def fit(cls, lessons: Sequence[Lesson], seed: int) -> Self | None:
-        """Nothing, without two paragraphs that were withheld and two that were not."""
+        """A fitted model; None without two paragraphs that were withheld and two that were not."""
         from sklearn.linear_model import LogisticRegression
         from sklearn.model_selection import StratifiedKFold, cross_val_predict
 

@@ -200,7 +200,10 @@ def _opened_by(word: str) -> tuple[Recogniser, ...]:
 
 
 def _checked(rule: Recogniser, match: re.Match[str]) -> Suggestion | None:
-    """A number may have run on into the next, so shorter ones are tried until one checks."""
+    """The suggestion for a match, if its checksum holds.
+
+    A number may have run on into the next, so shorter ones are tried until one checks.
+    """
     group = "it" if "it" in rule.pattern.groupindex else 0
     start, found = match.start(group), match[group].rstrip()
     while rule.check and not rule.check(_SEPARATORS.sub("", found)):

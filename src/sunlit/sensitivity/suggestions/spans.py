@@ -46,7 +46,10 @@ class SpanModel(NamedTuple):
 
     @classmethod
     def fit(cls, lessons: Sequence[Lesson], seed: int, tagger: Tagger) -> Self | None:
-        """From lessons, latest first. Nothing, without two short redactions and text left."""
+        """A model fitted to lessons, latest first.
+
+        None without two short redactions and some text left.
+        """
         from sklearn.linear_model import LogisticRegression
 
         lessons = _latest(lessons)
@@ -104,7 +107,7 @@ class SpanModel(NamedTuple):
 
 
 def _latest(lessons: Sequence[Lesson]) -> list[Lesson]:
-    """The first of each sort, so that learning takes no longer as the work goes on."""
+    """The latest lessons with and without redactions, up to a size that keeps learning quick."""
     left, chosen = dict(_MOST_READ), []
     for lesson in lessons:
         if left[redacted := bool(lesson.redacted)] > 0:
@@ -128,7 +131,7 @@ def _labels(lesson: Lesson, tokens: Tokens) -> tuple[NDArray[np.bool_], NDArray[
 
 
 def _hashed(tagged: Tagged, suggested: Sequence[Suggestion]) -> Indices:
-    """Tokens × features."""
+    """The hashed features of each token."""
     tokens = tagged.tokens
     word = np.array([crc32(form.encode()) for form in tokens.forms], np.intp)[tokens.words]
     shape = spellings(tokens.vocabulary)[tokens.words, TRAIT.start].astype(np.intp)

@@ -16,7 +16,7 @@ _NEAR = 15
 
 
 def special_categories(tokens: Tokens, personal: NDArray[np.bool_]) -> Iterator[Suggestion]:
-    """`personal` marks the tokens that stand for a person."""
+    """The terms for special categories of data. `personal` marks tokens that stand for a person."""
     terms, openings = _terms()
     for first in np.flatnonzero(tokens.among(openings)).tolist():
         for words, anywhere in terms[plain(tokens[first])]:

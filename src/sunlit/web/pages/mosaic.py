@@ -53,5 +53,8 @@ def secrets(visit: Visit, page_number: PageNumber = 1) -> Response:
 
 
 def _pictures(_: Workspace, checked: Sequence[ListedFinding]) -> dict[str, str]:
-    """In a process of their own, since matplotlib is slow and its settings are global."""
+    """Draw each finding.
+
+    Run it in a worker, since matplotlib is slow and its settings are global.
+    """
     return {each.id: figure.uri() for each in checked if (figure := picture(each))}

@@ -70,7 +70,7 @@ def review(visit: Visit, number: Number, asked: Annotated[Placed, Query()]) -> R
 
 @router.get("/parts/records/{number}/relatives")
 def relatives(visit: Visit, number: Number, asked: Annotated[Onward, Query()]) -> Response:
-    """For a page that was drawn before newly added records had been indexed."""
+    """A record's relatives, for a page that was drawn before new records had been indexed."""
     [line] = visit.workspace.summaries([number])
     visit.bench.jobs.index()
     kinds = annotations.relatives(visit.workspace, visit.workspace.show(line.ref).records[0])

@@ -39,6 +39,8 @@ class Releases:
 
 @dataclass(frozen=True, slots=True)
 class Built:
+    """The result of building a release to keep in the workspace."""
+
     number: int | None
     """None if the release was blocked."""
     result: Released
@@ -95,7 +97,7 @@ def publish_kept(case: Case, number: int) -> Published:
 
 
 def pack_kept(case: Case, number: int, part: str, into: Path) -> Path:
-    """One folder of a kept release, so that nothing withheld shares a file with `public`."""
+    """Zip one folder of a kept release, so that nothing withheld shares a file with `public`."""
     role = choose(PARTS, part, "part of a release")
     case.require(role)
     folder, part = _home(case, number), part.strip().lower()

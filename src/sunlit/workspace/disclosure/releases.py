@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Released:
-    """If anything is `blocked`, nothing was written."""
+    """The result of building a release. If anything is `blocked`, nothing was written."""
 
     released: int
     withheld: int

@@ -13,7 +13,10 @@ from sunlit.workspace.store.versions import restore
 
 
 def readability(case: Case, wanted: Sequence[int]) -> Readability:
-    """Of the readings with these ids. A text is read only the first time that it is wanted."""
+    """The readability of these readings.
+
+    A text is counted only the first time that it is wanted.
+    """
     with case.reading() as connection:
         found = _stored(connection, wanted)
         if missing := sorted(set(wanted) - found.keys()):

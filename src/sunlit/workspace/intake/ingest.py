@@ -114,7 +114,7 @@ def _whole(name: str, path: Path) -> Item:
 
 
 def _refused(name: str, path: Path, error: Exception) -> Item:
-    """With its bytes, if they can be had, so that the original is kept."""
+    """An unreadable item, with its bytes if they can be had, so that the original is kept."""
     if isinstance(error, OSError) and error.strerror:
         return Item(name, b"", refusal=f"It cannot be opened: {error.strerror}.")
     return Item(name, _whole(name, path).data if path.is_file() else b"", refusal=reason_for(error))
@@ -165,7 +165,7 @@ def _read(originals: Originals, public: bool, occasion: str, job: _Job) -> list[
 
 
 def _batches(arrivals: Iterable[list[Arrival]]) -> Iterator[list[Arrival]]:
-    """Large enough to be quick to commit, and frequent enough that little is lost to a crash."""
+    """Arrivals in batches that are quick to commit, and of which a crash loses little."""
     batch: list[Arrival] = []
     since = monotonic()
     for some in arrivals:

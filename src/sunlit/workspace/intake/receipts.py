@@ -25,7 +25,10 @@ class Refused:
 
 @dataclass(frozen=True, slots=True)
 class Ingested:
-    """`received` is always `readable` + `duplicate` + the number of `unreadable`."""
+    """What an ingest took in.
+
+    `received` is `readable` + `duplicate` + the number of `unreadable`.
+    """
 
     received: int = 0
     readable: int = 0

@@ -1,4 +1,4 @@
-"""Turning what is stored into a backlog that can be ordered and forecast."""
+"""The backlog: the undecided records as arrays that can be ordered and forecast."""
 
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -40,6 +40,8 @@ _COLUMNS = [
 
 @dataclass(frozen=True, slots=True)
 class BacklogEstimate:
+    """The undecided records with their chances and times, and what those rest on."""
+
     backlog: Backlog
     uncertainty: Uncertainty
     judged: NDArray[np.float64]
@@ -102,7 +104,7 @@ def _catalogued(connection: Connection) -> NDArray[np.void]:
 
 
 def _judged(connection: Connection, every: NDArray[np.void]) -> NDArray[np.float64]:
-    """Duplicates share a judgement, and among several, yes wins."""
+    """Each record's judgement, or NaN. Duplicates share one, and among several, yes wins."""
     found = judgements(connection)
     rows = every[np.isin(every["number"], list(found))]
     verdicts = np.full(every["reading"].max(initial=0) + 1, np.nan)

@@ -56,7 +56,7 @@ def deadlines(case: Case) -> Deadlines:
 
 
 def due_dates(connection: Connection) -> dict[int, date]:
-    """By record number."""
+    """Each deadline in force, by record number."""
     table = tables.deadlines
     latest = {row.record: row.due for row in connection.execute(select(table).order_by(table.c.id))}
     return {number: moment.date() for number, moment in latest.items() if moment}

@@ -48,7 +48,7 @@ def throughput(case: Case, reviewer: str | None = None) -> Throughput:
 
 
 def timings(connection: Connection) -> "Timings":
-    """From imported logs and from views, by record number."""
+    """The reviewing times from imported logs and from views, by record number."""
     from sunlit.effort.timings import Timings
 
     return Timings.of([*_imported(connection), *_viewed(connection)])
@@ -67,7 +67,7 @@ def _reviewing(*columns: Any) -> Select[*tuple[Any, ...]]:
 
 
 def _imported(connection: Connection) -> Iterator["View"]:
-    """A later import replaces the same reviewer's times for a record, and does not add to them."""
+    """The imported times. A later import replaces the same reviewer's times for a record."""
     from sunlit.effort.timings import View
 
     query = (
@@ -82,7 +82,7 @@ def _imported(connection: Connection) -> Iterator["View"]:
 
 
 def _viewed(connection: Connection) -> Iterator["View"]:
-    """Less the glances at a duplicate whose first copy was the one that was read."""
+    """The logged views, less glances at a duplicate whose first copy was the one that was read."""
     from sunlit.effort.timings import View
 
     columns = views.c["record", "reviewer", "seconds", "began"]

@@ -70,7 +70,7 @@ def side_by_side(case: Case, blocker: Blocker, around: int = 160) -> Sides:
 
 
 def _narrowed(entry: Entry, place: Place, passage: str) -> Place:
-    """A withheld place may be a whole record. Find the passage in it, by its two ends."""
+    """The passage within a withheld place, which may be a whole record, found by its two ends."""
     said = words(passage)
     ends = Phrases([" ".join(said[:_EDGE_WORDS]), " ".join(said[-_EDGE_WORDS:])])
     spans = [match.span for match in ends.find(entry.record.text[place.start : place.end])]

@@ -75,7 +75,7 @@ class _Finder:
         self._runs = lru_cache(4096)(lambda version: shingle_hashes(self._record(version)))
 
     def thread(self, entry: Entry) -> tuple[Relative, ...]:
-        """Those that answer one another and, for want of ids, replies under the same subject."""
+        """The records that answer one another or, lacking ids, reply under one subject."""
         tied = ties(entry.record)
         found: dict[int, Row[Any]] = {}
         asked, fresh = set[str](), set(tied.ids)

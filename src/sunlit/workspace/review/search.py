@@ -76,7 +76,7 @@ def matching(case: Case, query: str) -> list[int]:
 
 
 def _parse(schema: tantivy.Schema, query: str) -> tantivy.Query:
-    """Built from words, so that nothing a user types is taken for the engine's own syntax."""
+    """A query built from words, so that nothing a user types is taken for the engine's syntax."""
     wanted: list[list[tantivy.Query]] = []
     clauses, either = [], False
     for minus, phrase, word in _CLAUSE.findall(query):

@@ -46,7 +46,7 @@ def suggestions_for(
     analysed: Sequence[Analysis] | None = None,
     kinds: Collection[str] = KINDS,
 ) -> list[list[Suggestion]]:
-    """For each entry, in order, all that is neither redacted yet nor dismissed.
+    """Each entry's suggestions, in order, less those that are redacted or dismissed.
 
     A telephone number that is listed as `redacted_elsewhere` is still of the kind `phone`.
     """

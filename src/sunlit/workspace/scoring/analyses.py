@@ -1,4 +1,4 @@
-"""What each record states and what might be redacted in it, worked out once for each version."""
+"""Analyses: what each record states and what might be redacted in it, kept for each version."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ _BATCH = 1000
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """What the tagger and the extractor find in one version of a record."""
+
     statements: tuple[Statement, ...]
     suggestions: tuple[Suggestion, ...]
     """Those that need no training, and so say nothing of how the record was judged."""

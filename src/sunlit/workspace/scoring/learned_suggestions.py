@@ -1,4 +1,4 @@
-"""Teaching suggestions what this team redacts, and what it lets pass."""
+"""Training and applying the model of what this team redacts, and what it lets pass."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial

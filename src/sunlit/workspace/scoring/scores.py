@@ -103,7 +103,7 @@ def explain(case: Case, ref: str) -> Reasons:
 def reasons_for(
     case: Case, found: Sequence[Entry], analysed: Sequence[Analysis] | None = None
 ) -> list[Reasons]:
-    """For each entry. One that the last `assess` did not score has none."""
+    """The reasons for each entry's score. One that the last `assess` did not score has none."""
     query = select(scores.c.version, scores.c.detail)
     with case.reading() as connection:
         rows = among(connection, query, scores.c.version, (entry.version for entry in found))
@@ -143,7 +143,10 @@ def _documents(found: Sequence[Entry], analysed: Sequence[Analysis] | None) -> l
 
 @lru_cache(maxsize=2)
 def _explainer(path: Path, written: int) -> "Explainer | None":
-    """`written` is part of the key, so that a running server notices each new `assess`."""
+    """The explainer in a file.
+
+    With `written` in the key, a running server sees each new `assess`.
+    """
     from sunlit.sensitivity.explainer import Explainer
 
     try:

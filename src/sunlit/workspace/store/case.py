@@ -28,7 +28,7 @@ PathLike = str | os.PathLike[str]
 
 
 class Role(IntEnum):
-    """Each role may do all that those before it may."""
+    """What a person may do. Each role may do all that those before it may."""
 
     REVIEWER = 1
     APPROVER = 2
@@ -36,6 +36,11 @@ class Role(IntEnum):
 
 
 class Case:
+    """An open workspace folder, the person working in it, and its transactions.
+
+    Every operation takes one. `Workspace` is this with the operations bound as methods.
+    """
+
     def __init__(
         self,
         path: PathLike,
@@ -44,7 +49,7 @@ class Case:
         progress: Progress | None = None,
         cluster: str | Cluster | None = None,
     ) -> None:
-        """`actor` is the name that the audit log records; by default, the login name.
+        """Name a workspace. `actor` is who the audit log records; by default, the login name.
 
         With a `cluster`, or its scheduler's address, records are read, analysed and rendered there.
         """
@@ -94,7 +99,7 @@ class Case:
 
     @property
     def scheme(self) -> Scheme:
-        """Read afresh each time, since a team may edit it."""
+        """The exemption scheme. It is read afresh each time, since a team may edit it."""
         self._connected()
         return Scheme.load(self.path / "scheme.toml")
 
@@ -132,7 +137,7 @@ class Case:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """One consistent view, however much others write meanwhile."""
+        """A read-only transaction: one consistent view, however much others write meanwhile."""
         with _plain_errors(), self._connected().begin() as connection:
             yield connection
 

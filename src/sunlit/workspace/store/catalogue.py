@@ -1,4 +1,4 @@
-"""Finding records, and loading them with what stands decided about them."""
+"""The catalogue: each record joined to its reading, score and decision, and loading entries."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -114,7 +114,7 @@ def _postgres(address: str) -> Engine:
 
 
 def _on_begin(engine: Engine, *, reading: str, writing: str) -> None:
-    """A reader gets a snapshot. A writer locks at once, so that what it reads stays true."""
+    """Set how transactions begin: a reader gets a snapshot, and a writer locks at once."""
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

@@ -35,7 +35,10 @@ class Judgement:
 
 
 def labelled(connection: Connection) -> dict[int, Judgement]:
-    """By record number. A later import corrects the same reviewer; among several, yes wins."""
+    """The labels by record number.
+
+    A later import corrects its reviewer; among several, yes wins.
+    """
     latest: dict[tuple[int, str], tuple[int, Judgement]] = {}
     for row in connection.execute(select(labels).order_by(labels.c.id)):
         event, before = latest.get((row.record, row.reviewer), (0, Judgement(False)))

@@ -1,4 +1,4 @@
-"""Refusing an edit that was made on an out-of-date view of a record."""
+"""An optimistic lock: refusing an edit that was made on an out-of-date view of a record."""
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -44,13 +44,16 @@ _CHANGES = select(
 
 
 def newest_event(case: Case) -> int:
-    """Read this before reading a record, and give it to `having_seen` with any edit."""
+    """The id of the newest event. Take it before reading a record, to give to `having_seen`."""
     with case.reading() as connection:
         return audit_chain.head(connection).id
 
 
 def having_seen(case: C, seen: int, refs: Iterable[str]) -> C:
-    """The same workspace, which refuses to change if these records have since event `seen`."""
+    """The workspace under an optimistic lock.
+
+    It refuses to change if these records have changed since event `seen`.
+    """
     named = list(refs)
 
     def unchanged(connection: Connection) -> None:

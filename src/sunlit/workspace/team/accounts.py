@@ -102,7 +102,7 @@ def change_user(
 
 
 def key(name: str) -> str:
-    """The same for every way of typing one name."""
+    """An account's key, which is the same for every way of typing its name."""
     return _normal(" ".join(name.split())).casefold()
 
 
@@ -118,7 +118,10 @@ def named(connection: Connection, name: str) -> Row[*tuple[Any, ...]]:
 
 
 def is_password(password: str, hashed: str | None) -> bool:
-    """Takes as long without a hash as with one, so that timing tells nobody which names exist."""
+    """Whether a password matches a hash.
+
+    Takes as long without a hash as with one, so that timing tells nobody which names exist.
+    """
     from argon2 import PasswordHasher
     from argon2.exceptions import VerifyMismatchError
 

@@ -67,7 +67,7 @@ def second_review(case: Case) -> SecondReview:
 
 
 def estimate(missed: int, checked: int) -> MissRate:
-    """Wilson's interval, which stays honest when few or none were missed."""
+    """The miss rate with Wilson's interval, which stays honest when few or none were missed."""
     z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
     centre = (missed + z**2 / 2) / (checked + z**2)
     reach = z * sqrt(missed * (checked - missed) / checked + z**2 / 4) / (checked + z**2)

@@ -104,7 +104,10 @@ def is_required(connection: Connection) -> bool:
 
 
 def sample(connection: Connection) -> Callable[[str], bool]:
-    """Whether a version is in the sample. Deciding again, or a duplicate, draws no new lot."""
+    """A test of whether a version is in the random sample.
+
+    Deciding again, or a duplicate, draws no new lot.
+    """
     salt = connection.scalar(select(events.c.hash).where(events.c.id == 1))
     below = current(connection).sample_share * 2**256
     return lambda version: int.from_bytes(sha256(f"{salt}{version}".encode()).digest()) < below
@@ -113,7 +116,7 @@ def sample(connection: Connection) -> Callable[[str], bool]:
 def review_statuses(
     connection: Connection, numbers: Iterable[int] | None = None
 ) -> list[ReviewStatus]:
-    """For these records or for all, leaving out those that second review does not concern."""
+    """The status of these records or of all, less those that second review does not concern."""
     query = _STATUS.where(~UNDECIDED | second_reviews.c.id.is_not(None))
     required = is_required(connection)
     if not required:

@@ -33,6 +33,8 @@ _ID_LENGTH = 12
 
 @dataclass(frozen=True, slots=True)
 class Principal:
+    """Whom a session or a token stands for."""
+
     name: str
     role: Role
 

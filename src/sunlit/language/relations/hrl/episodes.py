@@ -77,7 +77,7 @@ class Episode:
     options: tuple[Option, ...] = ()
 
     def fact(self, option: Option) -> RelationMention | None:
-        """Its relation is named by number. Nothing, unless both ends are tagged."""
+        """The relation, by number, that an option tags; None unless both ends are tagged."""
         head, tail = (self.sentence.entity(option.tags, kind) for kind in (HEAD, TAIL))
         return RelationMention(head, str(option.relation), tail) if head and tail else None
 
@@ -92,7 +92,10 @@ class Credit(NamedTuple):
 
 
 def taught(sentence: Sentence, facts: Sequence[tuple[Span, int, Span]]) -> tuple[Option, ...]:
-    """Each fact is chosen at the last token of its later entity, or at the nearest free one."""
+    """The options that would give these relations.
+
+    Each fact is chosen at the last token of its later entity, or at the nearest free one.
+    """
     options: dict[int, Option] = {}
     for head, relation, tail in sorted(facts, key=lambda fact: sorted(fact[::2], reverse=True)):
         heads, tails = sentence.within(head), sentence.within(tail)
@@ -144,14 +147,20 @@ def _steps(truth: Episode, played: Episode) -> Credit:
 
 
 def _tagging(wanted: Indices, given: Indices) -> float:
-    """The mean of +.5 for a right beginning, +.2 a right inside and −.5 an error; ±1 if exact."""
+    """The lower policy's reward.
+
+    The mean of +.5 for a right beginning, +.2 a right inside and −.5 an error; ±1 if exact.
+    """
     right = wanted == given
     rewards = np.where(right, np.where(given % 2, 0.5, 0.2 * (given != OUTSIDE)), -0.5)
     return float(rewards.mean() + (1 if right.all() else -1))
 
 
 def _terminal(truth: Episode, played: Episode) -> float:
-    """Length × (F_β − .5 × surplus choices). Silence is −2, or 1 where it is right."""
+    """The upper policy's final reward.
+
+    Length × (F_β − .5 × surplus choices). Silence is −2, or 1 where it is right.
+    """
     if not played.options:
         return len(truth.sentence) * (-2 if truth.options else 1)
     found, wanted = (list(filter(None, map(e.fact, e.options))) for e in (played, truth))

@@ -37,7 +37,7 @@ class Read(NamedTuple):
     """Added to the upper policy's scores: minus infinity for a relation that is not allowed."""
 
     def for_sampling(self) -> "Read":
-        """With the odds of a null restored, which its lower weight in pretraining took away.
+        """The batch with a null's odds restored, which pretraining had weighted down.
 
         Otherwise rollouts choose far too often, and REINFORCE answers by silencing the policy.
         """
@@ -47,7 +47,10 @@ class Read(NamedTuple):
 
 
 class Policies(nn.Module):
-    """Upper: sₜ = tanh(W[hₜ, last relation, sₜ₋₁]). Lower: the same of [hₜ, last tag, launch]."""
+    """HRL-RE's encoder and two policies.
+
+    Upper: sₜ = tanh(W[hₜ, last relation, sₜ₋₁]). Lower: the same of [hₜ, last tag, launch].
+    """
 
     def __init__(self, relations: int, width: int) -> None:
         super().__init__()
@@ -71,7 +74,7 @@ class Policies(nn.Module):
         nn.init.normal_(self.tagging.weight, std=0.05)
 
     def read(self, episodes: Sequence[Episode]) -> Read:
-        """A sentence that several episodes share is encoded once."""
+        """Encode the episodes' sentences, each once however many share it."""
         sentences = {id(each.sentence): each.sentence for each in episodes}
         lengths = torch.tensor([len(each) for each in sentences.values()])
         roles = self.roles(_padded([each.roles for each in sentences.values()]))
@@ -92,7 +95,10 @@ class Policies(nn.Module):
 
     @torch.no_grad()
     def play(self, read: Read, episodes: Sequence[Episode], *, explore: bool) -> list[Episode]:
-        """Each round takes every episode on to its next option, since a null changes nothing."""
+        """Play episodes out.
+
+        Each round takes each to its next option, since a null changes nothing.
+        """
 
         def act(scores: Tensor) -> Tensor:
             if explore:  # The Gumbel trick: the highest noisy score is a draw from the softmax.
@@ -118,7 +124,10 @@ class Policies(nn.Module):
         return [replace(e, options=tuple(c)) for e, c in zip(episodes, chosen, strict=True)]
 
     def loss(self, read: Read, episodes: Sequence[Episode], credits: Sequence[Credit]) -> Tensor:
-        """−Σ credit × log π(action), over what each episode did. With credits of 1, imitation."""
+        """The policy-gradient loss.
+
+        −Σ credit × log π(action), over what each episode did. With credits of 1, imitation.
+        """
         actions = torch.zeros(read.upper.shape[:2], dtype=torch.long)
         for row, episode in enumerate(episodes):
             for option in episode.options:
