@@ -6,8 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from support import mail, write
+from teams import pdf
 
 from sunlit import Workspace
+from sunlit.records import Place
 from sunlit.results import as_json
 from sunlit.workspace import Role
 from sunlit.workspace.store.database import FORMATS
@@ -34,6 +36,7 @@ def work(workspace, folder):
     workspace.label(folder / "labels.csv")
     workspace.configure(mosaic_margin=0.1)
     workspace.extractor("default")
+    workspace.configure(tagger="default", evaluators="rulen,lexical")
     workspace.watch("Bluebird")
     workspace.assess()
     first = workspace.show("c.html").records[0].suggestions[0]
@@ -56,6 +59,32 @@ def work(workspace, folder):
     workspace.acting_as("bo", Role.APPROVER).approve("a.eml", "b.txt")
 
 
+def redact_in_every_way(workspace, folder):
+    """One redaction of each kind, a look-alike of a cut, and blockers that have been accepted."""
+    married, passage = "Alice Morgan is married to Peter Quill.", f"{PASSAGE}, and to no other."
+    files = {
+        "in/party.txt": f"The party went well. {married} The cake was lemon.",
+        "in/page.pdf": pdf({(50, 400): "Signed by Jane Roe", (50, 100): "Room 4711 is free"}),
+        "in/note.txt": f"Ask Alan Poe about the ferry and the pier. {passage}",
+        "in/closed.txt": f"Closed. {passage}",
+        "known/staff.txt": "Parking is free on Fridays. Peter Quill lives in Dundee.",
+    }
+    write(folder, files)
+    workspace.ingest(folder / "in")
+    workspace.ingest(folder / "known", public=True)
+    workspace.redact(None, "Jane Roe", "40", everywhere=True)
+    workspace.redact("note.txt", "Alan Poe", "40", reason="Cut by the mosaic check.")
+    workspace.redact_places([Place("note.txt", 23, 28)], "40")
+    workspace.cover("page.pdf", 1, "41", box=(0, 0.7, 1, 0.9))
+    workspace.add_secret(triple=("Alice Morgan", "place_of_residence", "Dundee"), code="40")
+    workspace.decide("close", "closed.txt", code="41")
+    workspace.mosaic(apply=True)
+    workspace.add_secret(triple=("Nobody", "knows", "Anybody"))
+    workspace.decide("open", "party.txt", "page.pdf", "note.txt")
+    workspace.accept([each.id for each in workspace.conflicts().blocked], reason="Meant")
+    workspace.publish(workspace.build_release().result.folder)
+
+
 def contents(workspace):
     """What a user stored, as today's version gives it back."""
     kept = ("ref", "text", "parts", "included", "redactions", "decision", "unreadable")
@@ -71,10 +100,15 @@ def contents(workspace):
     }
 
 
-if __name__ == "__main__":
+def store(name, worker):
     with TemporaryDirectory() as scratch:
         with Workspace(case := Path(scratch, "kept", "case"), actor="tester") as workspace:
-            work(workspace, Path(scratch))
+            worker(workspace, Path(scratch))
             case.with_name("contents.json").write_text(json.dumps(contents(workspace)))
         shutil.rmtree(case / "derived")
-        shutil.make_archive(str(STORED / FORMATS[-1]), "zip", case.parent)
+        shutil.make_archive(str(STORED / name), "zip", case.parent)
+
+
+if __name__ == "__main__":
+    store(FORMATS[-1], work)
+    store(f"redactions-{FORMATS[-1]}", redact_in_every_way)

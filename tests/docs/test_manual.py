@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from typer.main import get_command
 
 from sunlit import Workspace
 from sunlit.cli import app
+from sunlit.workspace import Settings
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -54,3 +56,18 @@ def test_each_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
             assert anchor in {re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings}
+
+
+@each_page
+def test_each_import_works_and_each_named_file_exists(page):
+    text = page.read_text()
+    for line in re.findall(r"^from sunlit\S* import .*", text, re.MULTILINE):
+        exec(line, {})
+    for name in re.findall(r"`([\w/]+\.(?:py|js))`", text):
+        assert any((folder / name).exists() for folder in (ROOT, ROOT / "src" / "sunlit")), name
+
+
+def test_each_setting_is_listed():
+    manual = (ROOT / "docs" / "administration.md").read_text()
+    listed = re.findall(r"^\| `(\w+)` \|", manual, re.MULTILINE)
+    assert listed == [each.name for each in fields(Settings)]

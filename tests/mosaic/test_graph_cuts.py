@@ -1,4 +1,5 @@
 from itertools import chain, combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -154,3 +155,13 @@ def test_a_thorough_cut_also_holds_against_any_rule_of_up_to_two_steps(graph, se
     assert model.scores(left, secret)[0] == model.scores(reviewed.public, secret)[0]
     after, public = (next(paths(each, secret.own, 2)).edges for each in (left, reviewed.public))
     assert after.tolist() == public.tolist()
+
+
+@given(graphs(), SEEDS)
+def test_any_predictor_that_shows_its_rules_is_cut_as_rulen_is(graph, seed):
+    model, reviewed = arbitrary_rules(seed), disclose(graph)
+    public = (name for name in dir(model) if not name.startswith("_"))
+    other = SimpleNamespace(**{name: getattr(model, name) for name in public})
+    own, alike = (Threat.of(each, contest(0, 1), reviewed) for each in (model, other))
+    assert type(alike) is type(own) is not Threat
+    assert cut(reviewed, [alike], LIMITS).edges == cut(reviewed, [own], LIMITS).edges

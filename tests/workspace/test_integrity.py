@@ -55,6 +55,7 @@ def test_the_database_itself_guards_every_history_table(worked):
     for statement in (
         "UPDATE decisions SET outcome = 'open'",
         "DELETE FROM events",
+        "UPDATE redactions SET kind = 'cut'",
         "UPDATE records SET public = true",
     ):
         with pytest.raises(IntegrityError, match="append-only"), worked.writing() as connection:
@@ -73,6 +74,7 @@ def test_the_database_itself_guards_every_history_table(worked):
         "INSERT INTO decisions SELECT 9, record, version, 'open', codes, reason, description,"
         " years, event FROM decisions WHERE id = 2",
         "DELETE FROM deletions",
+        "UPDATE redactions SET kind = 'cut'",
         "UPDATE texts SET text = 'Other words.'",
         "UPDATE records SET version = (SELECT min(version) FROM readings)",
     ],

@@ -1,15 +1,22 @@
 import json
+import pickle
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from societies import society, tsv
 from support import public_text
 
 from sunlit.errors import BadInput, Forbidden, NotFound, Stale
+from sunlit.language.answerers import ANSWERERS
+from sunlit.language.answerers.protocol import Reply
 from sunlit.mosaic import check
 from sunlit.mosaic.findings import Fact, Verdict
-from sunlit.records import Triple
-from sunlit.workspace import Role
+from sunlit.mosaic.options import MosaicOptions
+from sunlit.records import BlockerKind, Triple
+from sunlit.workspace import Role, Settings
 from sunlit.workspace.disclosure import outgoing
+from sunlit.workspace.disclosure.gates import blockers, take_snapshot
 
 SECRET = Triple("Alice Morgan", "place_of_residence", "Dundee")
 MARRIED, LIVING = "Alice Morgan is married to Peter Quill.", "Peter Quill lives in Dundee."
@@ -297,3 +304,46 @@ def test_the_commands_print_what_scripts_rely_on(sunlit, tmp_path):
     assert "named" in sunlit("secret", "list", case)
     assert "spouse" in sunlit("rules", case)
     assert "Removed 1 secret" in sunlit("secret", "remove", case, "S1")
+
+
+def test_a_blocker_names_its_secret_and_a_cut_has_its_kind(exposed):
+    [blocker] = exposed.conflicts().blocked
+    assert (blocker.kind, blocker.secret) == (BlockerKind.MOSAIC, "S1")
+    exposed.mosaic(apply=True)
+    assert [each.kind for each in exposed.show("party.txt").records[0].redactions] == ["cut"]
+
+
+def test_the_gates_need_nothing_but_their_snapshot(exposed, ingest, tmp_path):
+    ingest({"a.txt": "Ask Jane Roe.", "b.txt": "Jane Roe knows."})
+    exposed.redact("a.txt", "Jane Roe", "40")
+    exposed.decide("open", "a.txt", "b.txt")
+    expected, snapshot = exposed.conflicts().blocked, take_snapshot(exposed)
+    alone = pickle.dumps(replace(snapshot, options=MosaicOptions()))
+    exposed.path.rename(tmp_path / "gone")
+    assert [each.kind for each in expected] == ["phrase", "mosaic"]
+    assert blockers(pickle.loads(alone)) == expected
+    assert not exposed.path.exists()
+
+
+def test_the_gate_and_the_check_use_the_workspaces_evaluators(exposed, monkeypatch):
+    def mute(_):
+        return SimpleNamespace(answer=lambda asked: [Reply("", failure="It is mute.")] * len(asked))
+
+    def tried(**options):
+        found = exposed.mosaic(**options).secrets
+        return [trial.evaluator for each in found for trial in each.evaluators]
+
+    monkeypatch.setitem(ANSWERERS, "mute", mute)
+    exposed.add_secret(question="Who won the raffle?", answer="Cy Ode")
+    assert (kinds(exposed), tried()) == (["mosaic"], ["rulen", "lexical"])
+    assert exposed.configure(evaluators=" Mute").evaluators == "rulen,mute"
+    assert (kinds(exposed), tried()) == (["mosaic", "unassessed"], ["rulen", "mute"])
+    assert tried(models="rulen") == ["rulen", "mute"]
+    assert tried(models="lexical") == ["rulen", "lexical"]
+
+
+@pytest.mark.parametrize("evaluators", ["oracle", "rnn", "rnn:missing.npz", "lexical:x"])
+def test_an_evaluator_that_cannot_run_is_not_chosen(exposed, evaluators):
+    with pytest.raises(BadInput):
+        exposed.configure(mosaic_margin=0.2, evaluators=evaluators)
+    assert exposed.configure() == Settings()

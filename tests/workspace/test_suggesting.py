@@ -1,10 +1,16 @@
+import shutil
+
 import pytest
 
+from sunlit import weights
 from sunlit.errors import BadInput, Forbidden, NotFound
+from sunlit.language.names import network, taggers
 from sunlit.language.relations.extractors import shipped
 from sunlit.records import Place
+from sunlit.results import as_json
 from sunlit.workspace import Role
 from sunlit.workspace.scoring import analyses
+from sunlit.workspace.scoring.learned_suggestions import revised
 from sunlit.workspace.scoring.models import chosen_models
 
 FILES = {
@@ -131,3 +137,57 @@ def test_assess_learns_from_redactions_and_forgets_those_that_are_lifted(workspa
         workspace.unredact(redaction)
     assert workspace.assess().suggestions == ""
     assert suggested(workspace, "Q9035.txt") == {}
+
+
+@pytest.fixture
+def blind_tagger(tmp_path):
+    """The file of a tagger that takes no word for a name."""
+    _, arrays = weights.load(taggers.shipped("default"), network.KIND)
+    arrays["tags.bias"][network.OUTSIDE] = 1000
+    taggers.save(path := tmp_path / "blind.npz", arrays)
+    return path
+
+
+def test_another_tagger_is_kept_in_the_workspace_and_reads_afresh(workspace, blind_tagger):
+    assert suggested(workspace, "a.txt")["Martha Jennings"] == "person"
+    workspace.show(all=True)
+    assert workspace.configure(tagger=blind_tagger).tagger == "blind.npz"
+    blind_tagger.unlink()
+    shutil.rmtree(workspace.derived)
+    assert "Martha Jennings" not in suggested(workspace, "a.txt")
+    assert not workspace.show(all=True).records[0].triples
+    assert workspace.configure(tagger="Default").tagger == "default"
+    assert suggested(workspace, "a.txt")["Martha Jennings"] == "person"
+    assert workspace.check().ok
+
+
+def test_what_was_learnt_with_one_tagger_is_not_used_with_another(workspace, blind_tagger):
+    def is_revised():
+        untrained = [()]
+        return revised(workspace, [], untrained) is not untrained
+
+    workspace.redact("a.txt", "Bluebird", "40", everywhere=True)
+    assert workspace.assess().suggestions
+    assert is_revised()
+    workspace.configure(tagger=blind_tagger)
+    assert not is_revised()
+    assert workspace.assess().suggestions
+    assert is_revised()
+
+
+def test_a_file_of_another_kind_of_model_is_refused(workspace, blind_tagger):
+    with pytest.raises(BadInput, match="holds the model"):
+        workspace.configure(tagger=shipped("default"))
+    with pytest.raises(BadInput, match="holds the model"):
+        workspace.configure(extractor=blind_tagger)
+    with pytest.raises(NotFound, match="Give default or a file"):
+        workspace.configure(tagger="missing.npz")
+
+
+def test_a_remote_administrator_cannot_name_a_file(workspace, blind_tagger):
+    for change in {"tagger": str(blind_tagger)}, {"Evaluators": f"rnn:{blind_tagger}"}:
+        with pytest.raises(Forbidden, match="on the server"):
+            workspace.configure_remotely(**change)
+    settings = workspace.configure(tagger=blind_tagger)
+    assert workspace.configure_remotely(**as_json(settings)) == settings
+    assert workspace.configure_remotely(tagger="default").tagger == "default"

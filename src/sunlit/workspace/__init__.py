@@ -118,7 +118,6 @@ __all__ = [
     "Verified",
     "WatchList",
     "Workspace",
-    "kept_releases",
 ]
 
 

@@ -21,7 +21,6 @@ from sunlit.workspace import (
     Releases,
     Verified,
     Workspace,
-    kept_releases,
 )
 
 router = section("Releasing")
@@ -85,8 +84,6 @@ def publish(visit: Visit, number: Number) -> Published:
 @router.get("/releases/{number}/{part}.zip")
 def download(visit: Visit, number: Number, part: str) -> Response:
     """`public`; or, for an administrator, `archive` or `internal`."""
-    packed: Path = visit.run(
-        kept_releases.pack_kept, number, part, visit.bench.scratch / uuid4().hex
-    )
+    packed: Path = visit.run(Workspace.pack_kept, number, part, visit.bench.scratch / uuid4().hex)
     tidy = BackgroundTask(shutil.rmtree, packed.parent)
     return FileResponse(packed, filename=packed.name, background=tidy)
