@@ -43,7 +43,7 @@ class _SourcedGraph:
 
 
 class TripleCheck:
-    """The check on triples. It learns from the public ones once, and can then assess any proposal.
+    """The check on triples. It learns from the public ones once, and can then assess any others.
 
     Confounds are drawn from `known`, which is every triple whether withheld or not, so that a
     decision or a redaction never changes them.

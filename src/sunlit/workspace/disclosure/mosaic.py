@@ -21,6 +21,7 @@ from sunlit.workspace.review.redactions import Codes, record_redaction
 from sunlit.workspace.scoring.models import predictor_trainer
 from sunlit.workspace.store.audit_chain import head
 from sunlit.workspace.store.case import Case, listed
+from sunlit.workspace.store.integrity import CUT_ACTION
 from sunlit.workspace.store.optimistic_lock import having_seen
 from sunlit.workspace.store.settings import current
 
@@ -117,7 +118,7 @@ def _apply(
     places = {item: cited for item, cited in cuts.items() if isinstance(item, Place)}
     triples = [item.triple for item in cuts if isinstance(item, Fact)]
     refs = list(dict.fromkeys(place.ref for place in places))
-    with having_seen(case, seen, refs).change("mosaic cut") as change:
+    with having_seen(case, seen, refs).change(CUT_ACTION) as change:
         for cited in dict.fromkeys(places.values()):
             alike = [each for each in places if places[each] == cited]
             record_redaction(change, alike, cited, "Cut by the mosaic check.", RedactionKind.CUT)

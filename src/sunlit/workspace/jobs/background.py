@@ -15,8 +15,6 @@ from time import monotonic, sleep
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from uuid import uuid4
 
-import loky
-
 from sunlit.errors import StorageError
 from sunlit.files import write_whole
 from sunlit.workspace.store.case import Case, Role
@@ -101,6 +99,8 @@ class Background:
     @contextmanager
     def _worker(self) -> Iterator[Any]:
         """Borrow a worker: the last one used, since it has the libraries loaded."""
+        import loky
+
         with self._slots:
             if self._closed:
                 raise StorageError("The workbench is stopping.")

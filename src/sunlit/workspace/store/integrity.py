@@ -20,6 +20,9 @@ from sunlit.workspace.store.tables import (
 )
 from sunlit.workspace.store.versions import version_of
 
+CUT_ACTION = "mosaic cut"
+"""The action of each event that makes cuts, and of no other that redacts."""
+
 
 @dataclass(frozen=True, slots=True)
 class Integrity:
@@ -67,7 +70,7 @@ def _kind_faults(connection: Connection) -> Iterator[str]:
     """The redactions whose kind is not the one that their sealed rows and event imply."""
     boxes = select(deletions.c.redaction).where(deletions.c.start == deletions.c.end)
     implied = sql.case(
-        (events.c.action == "mosaic cut", RedactionKind.CUT.value),
+        (events.c.action == CUT_ACTION, RedactionKind.CUT.value),
         (redactions.c.everywhere, RedactionKind.RULE.value),
         (redactions.c.text.is_not(None), RedactionKind.TEXT.value),
         (redactions.c.id.in_(boxes), RedactionKind.AREA.value),
